@@ -8,6 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
+import msgspec
+
+from actors.runtime.eventlog import Listener
 from actors.runtime.events import Record
 from actors.runtime.workers import Workers
 from cluster.history.explain import Explainer, Explanation
@@ -16,7 +19,7 @@ from cluster.history.reader import Log
 from cluster.history.summary import Summarizer, Summary, summarize
 from cluster.runner import verification
 from cluster.runner.folder import claim_folder
-from cluster.runner.runner import Listener, execute
+from cluster.runner.runner import execute
 from cluster.scenario import Scenario, from_data, load, matches, parse_pattern
 from cluster.scenario.loader import StrPath
 from cluster.scenario.overrides import Overrides
@@ -123,9 +126,14 @@ async def run_async(source: Source, **options: Unpack[Options]) -> Result:
         folder = claim_folder(scenario.name, None if out is None else Path(out))
         verification.note_origin(scenario, header, folder)
         summarizer = Summarizer(header)
-        listeners = [summarizer.feed, *options.get("listeners", ())]
+        listeners = [summarizer.feed, *map(_given_copies, options.get("listeners", ()))]
         await execute(scenario, header, workers, listeners, folder)
     return Result(folder, Log.open(folder), summarizer.summary())
+
+
+def _given_copies(listener: Listener) -> Listener:
+    """So that nothing a user's listener does to an event can reach the log."""
+    return lambda record: listener(msgspec.to_builtins(record))
 
 
 def replay(path: StrPath) -> Result:

@@ -1,49 +1,49 @@
-"""The virtual clock: one queue, by time and then sequence number, that drives every mailbox."""
+"""The virtual clock: one queue, by time and then by age, that drives every mailbox."""
 
 import asyncio
+from bisect import insort
 from collections import deque
 from collections.abc import Awaitable, Callable
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
+from operator import itemgetter
 
 from actors.runtime.units import MILLISECOND
 
 # Lets asyncio notice Ctrl-C in a run that never waits for real work.
 _STEPS_BETWEEN_YIELDS = 20_000
-_PAGE = 10 * MILLISECOND
+_PAGE = 4 * MILLISECOND
+_TIME = itemgetter(0)
 
-Entry = tuple[int, int, Callable[[], object]]
+Page = list[tuple[int, Callable[[], object]]]
 
 
 class Clock:
     """Runs actions in time order; ties go to whichever was scheduled first.
 
-    The queue is a calendar. Only the open page is a heap, and later ones are unsorted until
+    The queue is a calendar. Only the open page is in order, and later ones are unsorted until
     their turn, so a message costs the same however many timers a large cluster has set.
     """
 
     def __init__(self) -> None:
         self.now = 0
-        self._sequence = 0
-        self._heap: list[Entry] = []
-        self._heap_ends = _PAGE
-        self._pages: dict[int, list[Entry]] = {}
+        self._page: Page = []
+        self._page_ends = _PAGE
+        self._later_pages: dict[int, Page] = {}
         self._page_numbers: list[int] = []
         self._holds: deque[Callable[[], Awaitable[None]]] = deque()
         self._stopped = False
 
     def after(self, delay: int, action: Callable[[], object]) -> None:
-        if delay < 0:
-            raise ValueError(f"an action is due {-delay} microseconds in the past")
-        self._sequence += 1
         time = self.now + delay
-        entry = (time, self._sequence, action)
-        if time < self._heap_ends:
-            heappush(self._heap, entry)
-        elif (number := time // _PAGE) in self._pages:
-            self._pages[number].append(entry)
+        if time < self._page_ends:
+            if delay < 0:
+                raise ValueError(f"an action is due {-delay} microseconds in the past")
+            insort(self._page, (time, action), key=_TIME)
+        elif page := self._later_pages.get(time // _PAGE):
+            page.append((time, action))
         else:
-            self._pages[number] = [entry]
-            heappush(self._page_numbers, number)
+            self._later_pages[time // _PAGE] = [(time, action)]
+            heappush(self._page_numbers, time // _PAGE)
 
     def hold(self, real_work: Callable[[], Awaitable[None]]) -> None:
         """Stand still after the current action until `real_work` is done."""
@@ -54,23 +54,28 @@ class Clock:
 
     async def run(self) -> None:
         """Run until stopped, or until nothing is left to do."""
-        heap, holds = self._heap, self._holds
-        while True:
-            for _ in range(_STEPS_BETWEEN_YIELDS):
+        holds, steps = self._holds, 0
+        while not self._stopped and (self._page or self._turn_page()):
+            # What an action adds to this page lands after it, where the loop will find it.
+            for time, action in self._page:
+                self.now = time
+                action()
                 while holds:
                     await holds.popleft()()
-                if self._stopped or not (heap or self._turn_page()):
+                if self._stopped:
                     return
-                self.now, _, action = heappop(heap)
-                action()
-            await asyncio.sleep(0)
+            steps += len(self._page)
+            self._page.clear()
+            if steps > _STEPS_BETWEEN_YIELDS:
+                steps = 0
+                await asyncio.sleep(0)
 
     def _turn_page(self) -> bool:
         """Returns whether there was one left."""
-        if not self._pages:
+        if not self._later_pages:
             return False
         number = heappop(self._page_numbers)
-        self._heap += self._pages.pop(number)
-        heapify(self._heap)
-        self._heap_ends = (number + 1) * _PAGE
+        self._page = self._later_pages.pop(number)
+        self._page.sort(key=_TIME)
+        self._page_ends = (number + 1) * _PAGE
         return True

@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from types import CoroutineType
 from typing import Any, ClassVar, NoReturn, TypeVar
 
 import pykka
 
+from actors.runtime.errors import ProgramError, Stopped
 from actors.runtime.events import Causes, Event
 from actors.runtime.events.run import Waiting
 from actors.runtime.flows import Flow
-from actors.runtime.machines import SIGTERM_EXIT, Process, ProgramError
-from actors.runtime.mailbox import Mail, Mailbox, handlers_of, handles
+from actors.runtime.machines import SIGTERM_EXIT, Process
+from actors.runtime.mailbox import Mailbox, handlers_of, handles
 from actors.runtime.messages import Kind, Message, Refused, RemoteError, Unreachable
-from actors.runtime.routines import Real, Routine, Sleep, Stopped
+from actors.runtime.routines import Real, Routine, Sleep
 from actors.runtime.rpc import Call, Letter, Request, Response, Retry, Unsent
 from actors.runtime.transfers import Transfer
 
-__all__ = ["Daemon", "Stopped", "handles"]
+__all__ = ["Daemon", "handles"]
 
 T = TypeVar("T")
+
+# No thread waits on a daemon's flag, so all share these two.
+_RUNNING, _STOPPED = threading.Event(), threading.Event()
+_STOPPED.set()
 
 
 class Daemon(pykka.Actor):
@@ -30,7 +36,9 @@ class Daemon(pykka.Actor):
     """
 
     # Every message reads these, and past 30 attributes an instance's own dictionary is slow.
-    __slots__ = ("_owed", "alive", "clock", "name", "process", "ref", "running", "world")
+    __slots__ = (
+        "_owed", "alive", "clock", "name", "process", "ref", "routines", "running", "world",
+    )  # fmt: skip
 
     _handlers: ClassVar[dict[type, str]] = {}
 
@@ -38,8 +46,11 @@ class Daemon(pykka.Actor):
         cls._handlers = handlers_of(cls)
 
     def __init__(self, process: Process, name: str) -> None:
-        super().__init__()
-        self.ref = self.actor_ref
+        # Pykka's own constructor would draw a random name and make a lock for each.
+        self.actor_urn = name
+        self.actor_inbox = self._create_actor_inbox()
+        self.actor_stopped = _RUNNING
+        self.ref = self._actor_ref = pykka.ActorRef(self)
         """Read for every message, which Pykka's property would slow."""
         self.process = process
         self.name = name
@@ -70,20 +81,12 @@ class Daemon(pykka.Actor):
         if type(self).main is not Daemon.main:
             self._main = self.spawn(self.main())
 
-    def on_receive(self, message: Mail) -> None:
-        try:
-            message.open(self)
-        except Stopped:
-            pass
-        except ProgramError:
-            self.process.exit(1)
-
     def stop(self) -> None:
         """Stop now. Callers that await an answer find their connection reset."""
         if not self.alive:
             return
         self.alive = False
-        self.actor_stopped.set()
+        self.actor_stopped = self.ref.actor_stopped = _STOPPED
         self.process.daemons.remove(self)
         if self.world.network.daemons.get(self.name) is self:
             del self.world.network.daemons[self.name]
@@ -107,7 +110,7 @@ class Daemon(pykka.Actor):
 
     def spawn(self, coroutine: Coroutine[Any, Any, None], *, background: bool = False) -> Routine:
         """Run a coroutine beside the others. A `background` one survives a hang."""
-        return Routine(self, coroutine, background=background).start()
+        return Routine(self, coroutine, background).start()
 
     def soon(self, action: Callable[[], object], delay: int = 0) -> Routine:
         async def later() -> None:
@@ -183,31 +186,32 @@ class Daemon(pykka.Actor):
             await Sleep(pause)
 
     def post(self, letter: Letter) -> None:
-        if self.process.pauses:
-            if isinstance(letter, Response):
-                self.owe(letter.request)
-                letter.delay(self.process.faults_since(self.clock.now))
-            self.process.backlog.append((self, Unsent(letter)))
-        else:
-            if type(letter) is Response and self._owed:
+        if not self.process.pauses:
+            if self._owed and isinstance(letter, Response):
                 self._owed.pop(letter.request, None)
             self.world.network.send(letter)
+            return
+        if isinstance(letter, Response):
+            self.owe(letter.request)
+            letter.delay(self.process.faults_since(self.clock.now))
+        self.process.backlog.append((self, Unsent(letter)))
 
-    def serve(self, request: Request) -> None:
+    def on_receive(self, request: Request) -> None:
         self.world.log.cause = request.cause
-        message = request.message
         try:
-            reply = getattr(self, self._handlers[type(message)])(message)
+            reply = getattr(self, self._handlers[type(request.message)])(request.message)
         except RemoteError as error:
             self._answer(request, None, error)
-        except (Stopped, ProgramError):
+        except Stopped:
             request.refuse()
-            raise
+        except ProgramError:
+            request.refuse()
+            self.process.exit(1)
         else:
             if type(reply) is CoroutineType:
                 self.owe(request)
                 answering = Routine(self, self._answer_later(request, reply), background=True)
-                answering.resume(None, None)
+                answering.resume(None, None, None)
             else:
                 self._answer(request, reply, None)
 
@@ -215,7 +219,7 @@ class Daemon(pykka.Actor):
         """Note a request that will not be answered at once."""
         if request.call is not None:
             self._owed[request] = None
-            request.call.watch(())
+            request.delay(())
 
     async def _answer_later(self, request: Request, reply: Awaitable[Any]) -> None:
         try:

@@ -1,7 +1,6 @@
 """The event log: numbered events, each with its causes, as JSON Lines."""
 
-from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, BinaryIO
 
 import msgspec
@@ -9,26 +8,30 @@ import structlog
 from structlog.typing import EventDict
 
 from actors.runtime.clock import Clock
-from actors.runtime.events import Causes, Event, Record
+from actors.runtime.events import EVENT_TYPES, Causes, Event, Record
 from actors.runtime.units import SECOND
 
-_encode = msgspec.json.Encoder().encode
+Listener = Callable[[Record], object]
+"""It must not change the record, which is yet to be written."""
+
+_BATCH = 64
+_encode_lines = msgspec.json.Encoder().encode_lines
 
 
 def _render(_file: object, _method: str, entry: EventDict) -> bytes:
-    return _encode(entry["record"]) + b"\n"
+    return _encode_lines(entry["lines"])
 
 
 class _Logger(structlog.BoundLoggerBase):
     """Wraps the file itself, as structlog's stock loggers flush every line."""
 
-    def write(self, record: Record) -> None:
-        (line,), _ = self._process_event("write", None, {"record": record})
-        self._logger.write(line)
+    def write(self, lines: Iterable[Mapping[str, Any]]) -> None:
+        (text,), _ = self._process_event("write", None, {"lines": lines})
+        self._logger.write(text)
 
 
 class EventLog:
-    """Writes events and shows each to the listeners, in order.
+    """Shows each event to its listeners, in order, and writes them in batches.
 
     `cause` is what led to whatever is running now. Messages and coroutines carry it along,
     and each event replaces it, so daemons seldom have to name a cause.
@@ -36,12 +39,21 @@ class EventLog:
 
     def __init__(self, clock: Clock, file: BinaryIO, header: Mapping[str, Any]) -> None:
         self.cause: Causes = ()
-        self.listeners: list[Callable[[Record], None]] = []
         self._clock = clock
         self._seq = 0
-        self._unshown: deque[Record] = deque()
+        self._listeners: dict[str, list[Listener]] = {name: [] for name in EVENT_TYPES}
+        self._unshown: list[Record] = []
+        self._unwritten: list[Record] = []
         self._logger = _Logger(file, [_render], {})
-        file.write(_encode(header) + b"\n")
+        self._logger.write([header])
+
+    def listen(self, listener: Listener, events: Iterable[str] = EVENT_TYPES) -> None:
+        for name in events:
+            self._listeners[name].append(listener)
+
+    def dismiss_listeners(self) -> None:
+        for listeners in self._listeners.values():
+            listeners.clear()
 
     def emit(self, actor: str, event: Event, causes: Causes) -> int:
         """Log `event` and return its sequence number."""
@@ -51,23 +63,24 @@ class EventLog:
             "t": self._clock.now / SECOND,
             "actor": actor,
             "event": None,
-            "causes": sorted(set(causes)) if len(causes) > 1 else list(causes),
+            "causes": sorted(set(causes)) if len(causes) > 1 else [*causes],
             **msgspec.to_builtins(event),
         }
-        self._logger.write(record)
-        self._unshown.append(record)
-        if len(self._unshown) == 1:
-            self._show()
+        self._unwritten.append(record)
+        unshown = self._unshown
+        unshown.append(record)
+        # What a listener logs waits its turn, so that all listeners see one order.
+        if len(unshown) == 1:
+            try:
+                for record in unshown:
+                    for listener in self._listeners[record["event"]]:
+                        listener(record)
+            finally:
+                unshown.clear()
+        if not seq % _BATCH:
+            self.flush()
         return seq
 
-    def _show(self) -> None:
-        """What a listener logs waits its turn, so that all listeners see one order."""
-        unshown = self._unshown
-        try:
-            while unshown:
-                record = unshown[0]
-                for listener in self.listeners:
-                    listener(record)
-                unshown.popleft()
-        finally:
-            unshown.clear()
+    def flush(self) -> None:
+        records, self._unwritten = self._unwritten, []
+        self._logger.write(records)

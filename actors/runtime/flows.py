@@ -49,16 +49,23 @@ class Flow(Wait[None]):
     Each of `scaled` multiplies that rate. With nothing shared, the amount is CPU time.
     """
 
+    __slots__ = (
+        "_alarm", "_amount", "_clock", "_daemon", "_due", "_left", "_moving", "_scaled", "_share",
+        "_shared", "_since", "_stale", "rate",
+    )  # fmt: skip
+
     def __init__(
         self, daemon: Daemon, amount: float, shared: tuple[Resource, ...], *scaled: Resource
     ) -> None:
+        self.routine = None
         self._daemon = daemon
+        self._clock = daemon.clock
         self._amount = self._left = amount
         self._shared = shared
         self._scaled = scaled
         self._moving = False
         self._share = 0.0
-        self._rate = 0.0
+        self.rate = 0.0
         self._since = 0
         self._due: int | None = None
         self._alarm: int | None = None
@@ -67,12 +74,8 @@ class Flow(Wait[None]):
     @property
     def fraction(self) -> float:
         """How much is done, from 0 to 1."""
-        left = self._left - self._rate * (self._daemon.clock.now - self._since)
+        left = self._left - self.rate * (self._clock.now - self._since)
         return 1 - left / self._amount if self._amount and left > 0 else 1.0
-
-    @property
-    def moving(self) -> bool:
-        return self._rate > 0
 
     def begin(self, daemon: Daemon) -> None:
         for resource in self._scaled:
@@ -101,7 +104,10 @@ class Flow(Wait[None]):
         """Take or give up a share: a flow that stands still leaves its share to the others."""
         if moving == self._moving:
             return
-        now = self._daemon.clock.now
+        if not self._shared:
+            self._moving = moving
+            return
+        now = self._clock.now
         if not moving:  # Who gains by its leaving depends on their shares as they now are.
             for resource in self._shared:
                 for flow in resource.flows:
@@ -115,7 +121,7 @@ class Flow(Wait[None]):
                 flow._retime()
             elif not flow._stale:
                 flow._stale = True
-                self._daemon.clock.after(0, flow._retime)
+                self._clock.after(0, flow._retime)
 
     def _reshare(self) -> list[Flow]:
         """Returns the flows that feel it, which are those that nothing scarcer holds back."""
@@ -132,7 +138,7 @@ class Flow(Wait[None]):
     def _retime(self) -> None:
         self._stale = False
         rate = self._current_rate() if self._moving else 0.0
-        if rate != self._rate:
+        if rate != self.rate:
             self._settle(rate)
             self._due = self._since + ceil(self._left / rate) if rate else None
             self._set_alarm()
@@ -147,18 +153,18 @@ class Flow(Wait[None]):
         return rate
 
     def _settle(self, rate: float) -> None:
-        now = self._daemon.clock.now
-        self._left = max(0.0, self._left - self._rate * (now - self._since))
-        self._rate, self._since = rate, now
+        now = self._clock.now
+        self._left = max(0.0, self._left - self.rate * (now - self._since))
+        self.rate, self._since = rate, now
 
     def _set_alarm(self) -> None:
         # An alarm that rings too early just sets another, which keeps the heap small.
         if self._due is not None and (self._alarm is None or self._due < self._alarm):
             self._alarm = self._due
-            self._daemon.clock.after(self._due - self._daemon.clock.now, self._ring)
+            self._clock.after(self._due - self._clock.now, self._ring)
 
     def _ring(self) -> None:
-        now = self._daemon.clock.now
+        now = self._clock.now
         if self._alarm != now:
             return
         if self._stale:

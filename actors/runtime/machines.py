@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable
 from math import inf
+from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
 from actors.runtime.costs import Hardware
+from actors.runtime.errors import ProgramError
 from actors.runtime.events import Causes
 from actors.runtime.flows import Resource, adjust
 
@@ -20,10 +22,7 @@ D = TypeVar("D", bound="Daemon")
 
 SIGKILL_EXIT = 137
 SIGTERM_EXIT = 143
-
-
-class ProgramError(Exception):
-    """An exception in the emulated program itself. Uncaught, it ends its process."""
+_MOVING = attrgetter("rate")
 
 
 class Rack:
@@ -64,7 +63,7 @@ class Process:
 
     __slots__ = (
         "_faults", "_on_exit", "alive", "backlog", "daemons", "hangs", "machine", "memory", "name",
-        "pace", "pauses", "thread",
+        "on_memory", "pace", "pauses", "thread",
     )  # fmt: skip
 
     def __init__(
@@ -75,6 +74,7 @@ class Process:
         self.alive = True
         self.memory = 0
         """Modelled use in bytes, as a NodeManager would measure it."""
+        self.on_memory: Callable[[], None] | None = None
         self.pace = Resource(1.0)
         self.pauses: Causes = ()
         self.hangs: Causes = ()
@@ -91,7 +91,12 @@ class Process:
     @property
     def busy(self) -> bool:
         """Whether any of its work or transfers is getting on."""
-        return any(flow.moving for flow in self.pace.flows)
+        return any(map(_MOVING, self.pace.flows))
+
+    def use_memory(self, size: int) -> None:
+        self.memory = size
+        if self.on_memory is not None:
+            self.on_memory()
 
     def start(self, daemon: D) -> D:
         """The first daemon started is the main one: signals and exceptions go to it."""
@@ -107,6 +112,7 @@ class Process:
         for daemon in self.daemons[::-1]:
             daemon.stop()
         self.backlog.clear()
+        self.on_memory = None
         adjust(self.pace.flows)
         on_exit, self._on_exit = self._on_exit, None
         if on_exit is not None and self.machine.up:
@@ -172,4 +178,4 @@ class Process:
                 return
             daemon, mail = self.backlog.popleft()
             if daemon.alive:
-                daemon.on_receive(mail)
+                mail.open(daemon)

@@ -52,7 +52,7 @@ class Mailbox:
         if process.pauses or (process.backlog and not process.hangs):
             process.backlog.append((daemon, envelope.message))
         else:
-            daemon.on_receive(envelope.message)
+            envelope.message.open(daemon)
 
     def get(self) -> NoReturn:
         raise RuntimeError("the clock drains this mailbox; nothing may block on it")

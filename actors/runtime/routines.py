@@ -6,6 +6,9 @@ from collections.abc import Awaitable, Callable, Coroutine, Generator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from msgspec import Struct
+
+from actors.runtime.errors import ProgramError, Stopped
 from actors.runtime.events import Causes
 
 if TYPE_CHECKING:
@@ -14,19 +17,16 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Stopped(BaseException):
-    """Unwinds a routine that was cancelled or whose process died, so that it does nothing more."""
-
-
 class Wait(Generic[T]):
-    """Something awaited. When it ends it is posted to the daemon, which resumes the routine."""
+    """Something that a routine awaits."""
 
-    routine: Routine | None = None
+    __slots__ = ("routine",)
+
     breaks_hang = False
-    _ended = False
-    _value: Any = None
-    _error: BaseException | None = None
-    _cause: Causes | None = None
+
+    def __init__(self) -> None:
+        self.routine: Routine | None = None
+        """Who waits, until it has ended."""
 
     def __await__(self) -> Generator[Any, T, T]:
         return (yield self)
@@ -41,42 +41,57 @@ class Wait(Generic[T]):
         self, value: Any = None, error: BaseException | None = None, cause: Causes | None = None
     ) -> None:
         """Only the first ending counts. Without a `cause`, the routine keeps its own."""
-        if self.routine is not None and not self._ended:
-            self._ended = True
-            self._value, self._error, self._cause = value, error, cause
-            self.routine.daemon.ref.tell(self)
+        routine = self.routine
+        if routine is not None:
+            self.routine = None
+            process = routine.process
+            if process.pauses or process.hangs or process.backlog:
+                routine.ending = value, error, cause
+                routine.daemon.ref.tell(_Turn(routine, self))
+            else:
+                routine.resume(value, error, cause)
+
+
+class _Turn(Struct):
+    """Mail by which a routine in a frozen process begins its wait, or goes on after it."""
+
+    routine: Routine
+    wait: Wait[Any]
 
     def open(self, daemon: Daemon) -> None:
-        """Begin, or resume the routine if already ended. In a frozen process both must wait."""
-        routine, process = self.routine, daemon.process
-        if routine is None:
+        routine, wait, process = self.routine, self.wait, daemon.process
+        if routine.wait is not wait:
             return
-        if process.pauses or (process.hangs and not (routine.background or self.breaks_hang)):
+        if process.pauses or (process.hangs and not (routine.background or wait.breaks_hang)):
             process.backlog.append((daemon, self))
-        elif self._ended:
-            self.routine = None
-            if self._cause is not None:
-                routine.cause = self._cause
-            routine.resume(self._value, self._error)
+        elif routine.ending is not None:
+            ending, routine.ending = routine.ending, None
+            routine.resume(*ending)
         else:
             daemon.world.log.cause = routine.cause
-            self.begin(daemon)
+            wait.begin(daemon)
 
 
 class Routine:
     """Drives one coroutine, a step each time that its wait ends."""
 
-    __slots__ = ("_coroutine", "_interrupt", "_wait", "background", "cause", "daemon")
+    __slots__ = (
+        "_cancelled", "_coroutine", "_interrupt", "_log", "background", "cause", "daemon",
+        "ending", "process", "wait",
+    )  # fmt: skip
 
-    def __init__(
-        self, daemon: Daemon, coroutine: Coroutine[Any, Any, None], *, background: bool
-    ) -> None:
+    def __init__(self, daemon: Daemon, coroutine: Coroutine[Any, Any, None], background: bool):
         self.daemon = daemon
+        self.process = daemon.process
         self.background = background
-        self.cause = daemon.world.log.cause
+        self.wait: Wait[Any] | None = None
+        self.ending: tuple[Any, BaseException | None, Causes | None] | None = None
+        """How its wait has ended, while it cannot go on."""
+        self._log = daemon.world.log
+        self.cause = self._log.cause
         self._coroutine = coroutine
+        self._cancelled = False
         self._interrupt: BaseException | None = None
-        self._wait: Wait[Any] | None = None
         daemon.routines[self] = None
 
     def start(self) -> Routine:
@@ -86,21 +101,23 @@ class Routine:
             self.cancel()
         return self
 
-    def resume(self, value: Any, error: BaseException | None) -> None:
-        daemon = self.daemon
-        log = daemon.world.log
-        log.cause = self.cause
-        self._wait = None
+    def resume(self, value: Any, error: BaseException | None, cause: Causes | None) -> None:
+        log, daemon = self._log, self.daemon
+        log.cause = self.cause if cause is None else cause
+        self.wait = None
         daemon.running = self
         try:
             wait = self._coroutine.send(value) if error is None else self._coroutine.throw(error)
-        except StopIteration:
+        except (StopIteration, Stopped):
             daemon.routines.pop(self, None)
+            return
+        except ProgramError:
+            self.process.exit(1)
             return
         finally:
             daemon.running = None
         self.cause = log.cause
-        if self not in daemon.routines:
+        if self._cancelled:
             self._unwind()
         elif self._interrupt is None:
             self._await(wait)
@@ -109,24 +126,26 @@ class Routine:
             self._interrupt = None
 
     def cancel(self) -> None:
+        self._cancelled = True
         self.daemon.routines.pop(self, None)
-        if self._wait is not None:
-            self._wait.cancel()
-            self._wait = None
+        if self.wait is not None:
+            self.wait.cancel()
+            self.wait = None
             self._unwind()
 
     def interrupt(self, error: BaseException) -> None:
         """Raise `error` in the routine before it does anything else."""
-        if self._wait is None:
+        if self.wait is None:
             self._interrupt = error
             return
-        self._wait.cancel()
-        self.cause = self.daemon.cause
+        self.wait.cancel()
+        self.cause, self.ending = self._log.cause, None
         self._await(_Raise(error))
 
     def raise_if_interrupted(self) -> None:
-        error, self._interrupt = self._interrupt, None
+        error = self._interrupt
         if error is not None:
+            self._interrupt = None
             raise error
 
     def _unwind(self) -> None:
@@ -136,13 +155,18 @@ class Routine:
                 self._coroutine.throw(Stopped())
 
     def _await(self, wait: Wait[Any]) -> None:
-        self._wait = wait
-        wait.routine = self
-        wait.open(self.daemon)
+        self.wait, wait.routine = wait, self
+        if self.process.pauses or self.process.hangs:
+            _Turn(self, wait).open(self.daemon)
+        else:
+            wait.begin(self.daemon)
 
 
 class Sleep(Wait[None]):
+    __slots__ = ("_duration",)
+
     def __init__(self, duration: int) -> None:
+        self.routine = None
         self._duration = duration
 
     def begin(self, daemon: Daemon) -> None:
@@ -153,6 +177,7 @@ class _Raise(Wait[None]):
     breaks_hang = True
 
     def __init__(self, error: BaseException) -> None:
+        super().__init__()
         self._exception = error
 
     def begin(self, daemon: Daemon) -> None:
@@ -163,6 +188,7 @@ class Real(Wait[T]):
     """Real work, during which the clock stands still. If it raises, the run stops."""
 
     def __init__(self, work: Callable[[], Awaitable[T]]) -> None:
+        super().__init__()
         self._work = work
 
     def begin(self, daemon: Daemon) -> None:
@@ -175,6 +201,8 @@ class Real(Wait[T]):
 class Signal:
     """Lets one routine of a daemon wait until another part of it has news."""
 
+    __slots__ = ("_daemon", "_waits")
+
     def __init__(self, daemon: Daemon) -> None:
         self._daemon = daemon
         self._waits: list[Wait[None]] = []
@@ -183,7 +211,7 @@ class Signal:
         """Ends at the next `notify`, or after `timeout`."""
         wait: Wait[None] = Wait() if timeout is None else Sleep(timeout)
         waits = self._waits
-        if waits and waits[-1]._ended:
+        if waits and waits[-1].routine is None:
             waits.pop()
         waits.append(wait)
         return wait

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
@@ -52,33 +53,33 @@ class Call(Wait[T]):
     Nearly every call is answered at once, so its timeout is set only when it meets a delay.
     """
 
-    _watched = False
-    faults: Causes = ()
+    __slots__ = ("_began", "_timeout", "_to", "_watched", "faults", "message")
 
-    def __init__(self, to: str, message: Message[T], timeout: int) -> None:
+    def __init__(self, to: str, message: Message[T] | None, timeout: int) -> None:
+        self.routine = None
+        self.message: Message[T] | None = message
+        """What it awaits the answer to. Letters about any other are stale."""
         self._to = to
-        self.message = message
         self._timeout = timeout
 
-    @property
-    def pending(self) -> bool:
-        return self.routine is not None and not self._ended
-
     def begin(self, daemon: Daemon) -> None:
+        assert self.message is not None
         world, to = daemon.world, self._to
-        self._clock = world.clock
-        self._began = world.clock.now
+        self._began, self._watched = world.clock.now, False
+        self.faults: Causes = ()
         host = world.network.hosts[to]
         daemon.post(Request(daemon.process, host, self.message, world.log.cause, self, to))
 
     def watch(self, faults: Causes) -> None:
         self.faults += tuple(fault for fault in faults if fault not in self.faults)
-        if not self._watched:
+        if self.routine is not None and not self._watched:
             self._watched = True
-            self._clock.after(max(0, self._began + self._timeout - self._clock.now), self._expire)
+            clock = self.routine.daemon.clock
+            left = max(0, self._began + self._timeout - clock.now)
+            clock.after(left, partial(self._expire, self.message))
 
-    def _expire(self) -> None:
-        if self.routine is not None:
+    def _expire(self, message: object) -> None:
+        if self.routine is not None and self.message is message:
             host = self.routine.daemon.world.network.hosts[self._to]
             self.watch(host.faults_since(self._began))
             cause = self.routine.cause + self.faults
@@ -102,16 +103,21 @@ class Letter(Struct, eq=False, weakref=True):
     def subject(self) -> str:
         return type(self.message).__name__
 
+    @property
+    def awaited(self) -> bool:
+        call = self.call
+        return call is not None and call.routine is not None and call.message is self.message
+
     def arrive(self) -> None:
         raise NotImplementedError
 
     def delay(self, faults: Causes) -> None:
         self.cause += tuple(fault for fault in faults if fault not in self.cause)
-        if self.call is not None:
+        if self.call is not None and self.awaited:
             self.call.watch(faults)
 
     def retransmit(self) -> None:
-        if self.call is not None and self.call.pending and self.source.machine.up:
+        if self.awaited and self.source.machine.up:
             self.source.machine.world.network.send(self)
 
 
@@ -142,7 +148,7 @@ class Request(Letter, eq=False):
         daemon.ref.tell(self)
 
     def open(self, daemon: Daemon) -> None:
-        daemon.serve(self)
+        daemon.on_receive(self)
 
     def response(self, value: Any, error: RpcError | None, cause: Causes) -> Response:
         return Response(
@@ -171,5 +177,6 @@ class Response(Letter, eq=False):
         return f"{super().subject} reply"
 
     def arrive(self) -> None:
-        if self.call is not None:
-            self.call.end(self.value, self.error, self.cause)
+        call = self.call
+        if call is not None and call.message is self.message:
+            call.end(self.value, self.error, self.cause)

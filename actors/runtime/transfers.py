@@ -37,6 +37,8 @@ class Transfer(Flow):
     of them dies on a live machine, and otherwise after `timeout` without a byte.
     """
 
+    __slots__ = ("_hops", "_kind", "_peers", "_stalled_since", "_timeout", "culprit")
+
     def __init__(
         self, daemon: Daemon, size: float, path: Sequence[Process], kind: Kind, timeout: int
     ) -> None:
@@ -66,7 +68,7 @@ class Transfer(Flow):
             self._stalled_since = None
             return super()._can_move()
         self._daemon.process.blame(obstacle.faults)
-        clock = self._daemon.clock
+        clock = self._clock
         if obstacle.resets:
             reset = Refused(f"Connection to {obstacle.peer.name} reset")
             clock.after(0, lambda: self._break(reset))
@@ -88,7 +90,7 @@ class Transfer(Flow):
         return None
 
     def _time_out(self) -> None:
-        if self._stalled_since == self._daemon.clock.now - self._timeout:
+        if self._stalled_since == self._clock.now - self._timeout:
             self._break(TimedOut("Read timed out"))
 
     def _break(self, error: Unreachable) -> None:

@@ -6,9 +6,9 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
 from actors.runtime.events import Record
-from cluster.runner.jobs import JOB_ENDINGS
 
 MOST_BARS = 8
+_JOB_ENDINGS = ("job.succeeded", "job.failed", "job.killed")
 
 
 class JobBars:
@@ -27,7 +27,7 @@ class JobBars:
     def show(self, record: Record) -> bool:
         """Returns whether the record needs no line of its own."""
         event, job = record["event"], record.get("job", "")
-        if event in JOB_ENDINGS and job in self._bars:
+        if event in _JOB_ENDINGS and job in self._bars:
             self._progress.remove_task(self._bars.pop(job))
         if event != "job.progress":
             return False

@@ -1,15 +1,17 @@
 """Decides when a run is over: finished, at `stop_at`, or stalled."""
 
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterator
 from functools import partial
 
 from actors.runtime.configuration import Configuration
-from actors.runtime.events import Record
+from actors.runtime.events import EVENT_TYPES, Record, mapreduce, yarn
 from actors.runtime.events.run import RunEnded, Waiting
 from actors.runtime.machines import Process
 from actors.runtime.rpc import Retry
 from actors.runtime.units import FOREVER, MILLISECOND, SECOND
 from actors.yarn.protocol import RM, nm_proxy, rm_proxy
+from cluster.history.fold import Fold, Handler, on
 from cluster.runner.boot import Cluster
 from cluster.runner.faults.injector import Injector
 from cluster.runner.jobs import JOB_ENDINGS, Submissions
@@ -31,13 +33,13 @@ _FUTILE_KILLS = 200
 _CHECK_INTERVAL = 100 * MILLISECOND
 
 
-class Ending:
+class Ending(Fold):
     def __init__(self, cluster: Cluster, submissions: Submissions, injector: Injector) -> None:
         scenario = cluster.scenario
         self._world = world = cluster.world
         self._submissions = submissions
         self._injector = injector
-        self._last_news = 0.0
+        self._last_news: deque[Record] = deque([{"t": 0.0}], maxlen=1)
         self._programs: list[Process] = []
         self._containers: set[str] = set()
         self._kills: Counter[tuple[str, str]] = Counter()
@@ -51,23 +53,33 @@ class Ending:
         )
         world.clock.after(self._patience, self._check_for_stall)
 
-    def on_event(self, record: Record) -> None:
-        event = record["event"]
-        if event != "message.delivered":
-            self._last_news = record["t"]
-        if event == "container.allocated":
-            self._containers.add(record["container"])
-        elif event == "container.completed":
-            self._containers.discard(record["container"])
-        elif event == "rm.started":
-            self._containers.clear()
-        elif event in ("attempt.started", "am.started"):
-            self._programs.append(self._world.processes[record["actor"]])
-        elif event in ("attempt.killed", "am.failed"):
-            self._count_kill(record)
-        elif event in JOB_ENDINGS and not self._submissions.unfinished:
+    def handlers(self) -> Iterator[tuple[str, Handler]]:
+        news = (name for name in EVENT_TYPES if name != "message.delivered")
+        yield from ((name, self._last_news.append) for name in news)
+        yield from super().handlers()
+
+    @on(yarn.ContainerAllocated)
+    def _container_allocated(self, record: Record) -> None:
+        self._containers.add(record["container"])
+
+    @on(yarn.ContainerCompleted)
+    def _container_completed(self, record: Record) -> None:
+        self._containers.discard(record["container"])
+
+    @on(yarn.RMStarted)
+    def _rm_started(self, _: Record) -> None:
+        self._containers.clear()
+
+    @on(mapreduce.AttemptStarted, mapreduce.AMStarted)
+    def _program_started(self, record: Record) -> None:
+        self._programs.append(self._world.processes[record["actor"]])
+
+    @on(*JOB_ENDINGS)
+    def _job_ended(self, _: Record) -> None:
+        if not self._submissions.unfinished:
             self._world.clock.after(0, self._check_for_leftovers)
 
+    @on(mapreduce.AttemptKilled, yarn.AMFailed)
     def _count_kill(self, record: Record) -> None:
         key = job, who = record["job"], record.get("task", "am")
         self._kills[key] += 1
@@ -91,9 +103,8 @@ class Ending:
 
     def _check_for_stall(self) -> None:
         clock = self._world.clock
-        last = max(
-            round(self._last_news * SECOND), self._injector.last_due, self._submissions.last_due
-        )
+        last_news = round(self._last_news[0]["t"] * SECOND)
+        last = max(last_news, self._injector.last_due, self._submissions.last_due)
         if any(each.busy for each in self._live_programs()):
             last = max(last, clock.now)
         if clock.now < last + self._patience:

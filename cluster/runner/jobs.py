@@ -7,13 +7,14 @@ from actors.mapreduce.definition import JobDefinition
 from actors.mapreduce.ids import MAP, REDUCE, TaskType, client_address
 from actors.mapreduce.workload import Workload
 from actors.runtime.events import Causes, Record
-from actors.runtime.events.mapreduce import JobFailed
+from actors.runtime.events.mapreduce import JobFailed, JobKilled, JobSucceeded
 from actors.runtime.machines import Process
+from cluster.history.fold import Fold, on
 from cluster.runner.boot import CLIENT, Cluster
 from cluster.runner.speculators import load_speculator
 from cluster.scenario import Job
 
-JOB_ENDINGS = frozenset({"job.succeeded", "job.failed", "job.killed"})
+JOB_ENDINGS = (JobSucceeded, JobFailed, JobKilled)
 
 
 def output_of(job: str) -> str:
@@ -36,7 +37,7 @@ def define(job: Job) -> JobDefinition:
     )
 
 
-class Submissions:
+class Submissions(Fold):
     def __init__(self, cluster: Cluster) -> None:
         self.last_due = 0
         """When the last job's `submit_at` comes."""
@@ -56,9 +57,8 @@ class Submissions:
             self.last_due = max(self.last_due, due)
             world.clock.after(due, partial(self._release, job.name, None, ()))
 
-    def on_event(self, record: Record) -> None:
-        if record["event"] not in JOB_ENDINGS:
-            return
+    @on(*JOB_ENDINGS)
+    def _job_ended(self, record: Record) -> None:
         name = record["job"]
         self.unfinished.discard(name)
         step = self._release if record["event"] == "job.succeeded" else self._abandon

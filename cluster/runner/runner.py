@@ -1,7 +1,7 @@
 """One run, from boot to the last event."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from actors.mapreduce.host import Host
-from actors.runtime.events import Record
+from actors.runtime.eventlog import Listener
 from actors.runtime.workers import Workers
 from actors.runtime.world import World
 from cluster.history.header import Header
@@ -22,8 +22,6 @@ from cluster.runner.jobs import Submissions, output_of
 from cluster.runner.memory import collecting_seldom
 from cluster.runner.speculators import blaming_speculators
 from cluster.scenario import Scenario
-
-Listener = Callable[[Record], None]
 
 
 async def execute(
@@ -56,9 +54,12 @@ async def execute(
         cluster = Cluster(scenario, world, host)
         submissions, injector = Submissions(cluster), Injector(cluster)
         ending = Ending(cluster, submissions, injector)
-        world.log.listeners += [*listeners, submissions.on_event, ending.on_event]
+        for listener in listeners:
+            world.log.listen(listener)
+        for name, handler in (*submissions.handlers(), *ending.handlers()):
+            world.log.listen(handler, [name])
         if scenario.spec.faults:
-            world.log.listeners.append(injector.on_event)
+            world.log.listen(injector.on_event)
         cluster.boot()
         await world.clock.run()
 

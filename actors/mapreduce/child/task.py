@@ -21,8 +21,8 @@ from actors.mapreduce.execution.contract import (
 )
 from actors.mapreduce.ids import MAP, hadoop_id, task_number
 from actors.mapreduce.protocol import CanCommit, CommitPending
+from actors.runtime.errors import ProgramError
 from actors.runtime.events import mapreduce as events
-from actors.runtime.machines import ProgramError
 from actors.runtime.messages import Unreachable
 from actors.runtime.rpc import IN_PROCESS
 from actors.runtime.units import SECOND

@@ -1,5 +1,6 @@
 """YarnChild: the process that runs one attempt."""
 
+from collections.abc import Awaitable
 from contextlib import suppress
 from typing import NoReturn, TypeVar
 
@@ -15,8 +16,9 @@ from actors.mapreduce.definition import Split, Submission
 from actors.mapreduce.ids import MAP, Who, master_address
 from actors.mapreduce.protocol import Done, FatalError, GetTask
 from actors.runtime.daemon import Daemon
+from actors.runtime.errors import ProgramError
 from actors.runtime.events.mapreduce import AttemptExited, AttemptStarted
-from actors.runtime.machines import Process, ProgramError
+from actors.runtime.machines import Process
 from actors.runtime.messages import Message, Unreachable
 from actors.runtime.rpc import Retry
 from actors.runtime.units import MILLISECOND
@@ -75,10 +77,10 @@ class YarnChild(Daemon):
                 self.give_up(1, f"it could not tell the AM of its error: {error}")
         self.exit(0)
 
-    async def ask(self, message: Message[T], attempts: int = 1) -> T:
+    def ask(self, message: Message[T], attempts: int = 1) -> Awaitable[T]:
         """Call the AM over the umbilical."""
         retry = self._retry if attempts == 1 else replace(self._retry, attempts=attempts)
-        return await self.call(self._master, message, retry)
+        return self.call(self._master, message, retry)
 
     def give_up(self, code: int, reason: str) -> NoReturn:
         self.log(AttemptExited(*self.who, code, reason))
@@ -94,7 +96,7 @@ class YarnChild(Daemon):
 
     async def _run(self, task: Task) -> None:
         usual = self.submission.job.workload.memory.get(self.who.type, 0)
-        self.process.memory = max(self.process.memory, usual)
+        self.process.use_memory(max(self.process.memory, usual))
         reporting = self.spawn(self.reporter.run(), background=True)
         counters = await task.run()
         await task.commit()

@@ -11,8 +11,9 @@ from actors.mapreduce.definition import JobDefinition, Submission
 from actors.mapreduce.host import Host
 from actors.mapreduce.protocol import GetJobReport, JobReport, Kill
 from actors.runtime.daemon import Daemon, handles
+from actors.runtime.errors import ProgramError
 from actors.runtime.events import mapreduce as events
-from actors.runtime.machines import Process, ProgramError
+from actors.runtime.machines import Process
 from actors.runtime.messages import RpcError, Unreachable
 from actors.runtime.routines import Signal
 from actors.runtime.rpc import Retry

@@ -7,7 +7,7 @@ from actors.hdfs.records import FileStatus
 from actors.mapreduce.definition import JobDefinition, Split
 from actors.mapreduce.execution.contract import StreamingProgram
 from actors.mapreduce.records import splits
-from actors.runtime.machines import ProgramError
+from actors.runtime.errors import ProgramError
 
 
 async def compute_splits(dfs: DFSClient, job: JobDefinition) -> list[Split]:

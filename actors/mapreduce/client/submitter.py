@@ -12,7 +12,7 @@ from actors.mapreduce.definition import JobDefinition, Split, Submission
 from actors.mapreduce.execution.contract import PythonProgram
 from actors.mapreduce.host import Host
 from actors.mapreduce.ids import hadoop_id
-from actors.runtime.machines import ProgramError
+from actors.runtime.errors import ProgramError
 from actors.runtime.units import KB
 from actors.yarn.protocol import LocalResource
 

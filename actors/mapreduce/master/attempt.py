@@ -46,6 +46,7 @@ class Attempt:
         self.master.dispatch(self, trigger, diagnostic)
 
     def log_transition(self, was: str, trigger: str) -> None:
+        self.task.note_change()
         self.master.log(events.AttemptState(*self.who, was, self.state, trigger))
 
     def assign(self, container: Container) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
 from actors.mapreduce.definition import Split
@@ -24,6 +25,8 @@ from actors.runtime.events import mapreduce as events
 
 if TYPE_CHECKING:
     from actors.mapreduce.master.app_master import MRAppMaster
+
+_PROGRESS = attrgetter("progress")
 
 
 class Job:
@@ -49,7 +52,7 @@ class Job:
         master.log(events.JobState(master.job_name, master.number, was, self.state, trigger))
 
     def progress(self, kind: TaskType) -> float:
-        done = len(self.completed[kind]) + sum(task.progress for task in self.running[kind])
+        done: float = len(self.completed[kind]) + sum(map(_PROGRESS, self.running[kind]))
         return done / len(self.tasks[kind]) if self.tasks[kind] else 0.0
 
     def counters(self) -> Counters:

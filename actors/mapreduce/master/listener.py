@@ -78,8 +78,9 @@ class Listener:
         if attempt.state not in LIVE:
             return attempt in self._recently_ended
         attempt.reported, attempt.phase = master.clock.now, status.phase
-        if status.progress != attempt.progress:
-            attempt.progress = status.progress
+        was, attempt.progress = attempt.progress, status.progress
+        attempt.task.note_change()
+        if status.progress != was:
             progress = round(status.progress, 4)
             master.log(events.AttemptProgress(*attempt.who, progress, status.phase, status.status))
         for source, master.cause in status.fetch_failures:

@@ -55,7 +55,8 @@ class Speculation:
         if master.containers.waiting(kind):
             self._explain(kind, "", "an attempt of this type still awaits a container")
             return False
-        views = {task: view for task in master.job.running[kind] if (view := _view(task))}
+        running = master.job.running[kind]
+        views = {task: view for task in running if (view := task.view or _view(task))}
         if not views:
             return False
         stage = self._stage(kind, list(views.values()))
@@ -107,10 +108,13 @@ class Speculation:
 
 
 def _view(task: Task) -> TaskView | None:
-    attempts = []
+    attempts, lasts = [], True
     for each in task.live:
         if each.state in _SHOWN:
             started = (each.launched or each.master.clock.now) / SECOND
             reported = None if each.reported is None else each.reported / SECOND
             attempts.append(AttemptView(each.id, each.who.node, started, each.progress, reported))
-    return TaskView(task.id, attempts) if attempts else None
+            lasts = lasts and each.launched > 0
+    view = TaskView(task.id, tuple(attempts)) if attempts else None
+    task.view = view if lasts else None
+    return view

@@ -20,6 +20,7 @@ from actors.runtime.events import mapreduce as events
 
 if TYPE_CHECKING:
     from actors.mapreduce.master.app_master import MRAppMaster
+    from actors.mapreduce.speculation import TaskView
 
 _UNDER_WAY = (AttemptState.RUNNING, AttemptState.COMMIT_PENDING)
 
@@ -40,6 +41,9 @@ class Task:
         """The one attempt that may commit."""
         self.tally: Counter[str] = Counter()
         """This task's share of the job's own counters."""
+        self.progress = 0.0
+        self.view: TaskView | None = None
+        """What the speculator was last shown, while that still holds."""
 
     def tell(self, trigger: TaskTrigger, *news: object) -> None:
         self.master.dispatch(self, trigger, *news)
@@ -49,13 +53,13 @@ class Task:
         job = self.master.job_name
         self.master.log(events.TaskState(job, self.id, self.type, was, self.state, trigger, winner))
 
-    @property
-    def progress(self) -> float:
+    def note_change(self) -> None:
+        """An attempt has reported, or changed state. Both figures are read far more often."""
         best = 0.0
         for attempt in self.live:
             if attempt.progress > best and attempt.state in _UNDER_WAY:
                 best = attempt.progress
-        return best
+        self.progress, self.view = best, None
 
     # Starting attempts
 

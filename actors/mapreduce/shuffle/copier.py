@@ -13,8 +13,8 @@ from actors.mapreduce.protocol import GetMapCompletionEvents
 from actors.mapreduce.shuffle.fetcher import Copy, Fetcher
 from actors.mapreduce.shuffle.protocol import mapper_address
 from actors.mapreduce.shuffle.scheduler import MapHost, ShuffleScheduler
+from actors.runtime.errors import ProgramError
 from actors.runtime.events.mapreduce import ShuffleFailed, ShuffleFetched
-from actors.runtime.machines import ProgramError
 from actors.runtime.messages import Refused, RpcError, Unreachable
 from actors.runtime.routines import Routine, Signal
 from actors.runtime.units import SECOND

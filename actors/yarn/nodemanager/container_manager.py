@@ -1,6 +1,7 @@
 """Localises, launches, watches and kills the containers of one node."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from actors.hdfs.protocol import HdfsError
 from actors.runtime.configuration import Configuration
@@ -11,7 +12,7 @@ from actors.runtime.machines import SIGKILL_EXIT, SIGTERM_EXIT, Process
 from actors.runtime.messages import RpcError
 from actors.yarn import protocol
 from actors.yarn.nodemanager.localizer import Localizer
-from actors.yarn.nodemanager.memory import ContainerProcess
+from actors.yarn.nodemanager.memory import offence, over_limit
 from actors.yarn.protocol import ContainerStatus, ExitStatus, InvalidContainer, LaunchContext
 from actors.yarn.records import Container, ContainerId, container_name
 
@@ -29,14 +30,13 @@ class Application:
 class NMContainer:
     container: Container
     app: Application
-    process: ContainerProcess | None = None
+    where: tuple[str, str, str]
+    """The fields that open every event about it."""
+    process: Process | None = None
+    started: int = 0
     killed: tuple[int, str, Causes] | None = None
     """The exit status, diagnostics and cause of the first order to kill it."""
     watched: bool = False
-
-    @property
-    def where(self) -> tuple[str, str, str]:
-        return self.app.job, str(self.container.id), self.container.node
 
 
 class ContainerManager(Daemon):
@@ -74,7 +74,8 @@ class ContainerManager(Daemon):
             if service not in app.services:
                 app.services.append(service)
                 self.send(self.services[service], protocol.InitializeApplication(app.job, data))
-        entry = self.containers[container.id] = NMContainer(container, app)
+        where = (app.job, str(container.id), container.node)
+        entry = self.containers[container.id] = NMContainer(container, app, where)
         self.launched += (container.id,)
         self.spawn(self._launch(entry, context))
 
@@ -129,13 +130,10 @@ class ContainerManager(Daemon):
         await self.work(self.world.costs.container_launch)
         if entry.killed:
             return
-        process = entry.process = ContainerProcess(
-            self.process.machine,
-            context.program.name(entry.container),
-            entry.container,
-            on_exit=lambda code: self._notice_exit(entry, code),
-            on_excess=lambda: self._notice_excess(entry),
-        )
+        name = context.program.name(entry.container)
+        process = Process(self.process.machine, name, partial(self._notice_exit, entry))
+        process.on_memory = partial(self._notice_memory, entry, process)
+        entry.process, entry.started = process, self.clock.now
         # Launched first, so that a fault that waits for the event finds something to strike.
         context.program.launch(process, entry.container)
         self.log(events.ContainerStarted(*entry.where, process.name))
@@ -164,22 +162,23 @@ class ContainerManager(Daemon):
         self.finished += (status,)
         self.on_container_ended()
 
-    def _notice_excess(self, entry: NMContainer) -> None:
-        switches = ("container-monitor.enabled", "pmem-check-enabled")
-        enabled = all(self.conf.get_bool(f"yarn.nodemanager.{each}") for each in switches)
-        if enabled and self.alive and not entry.watched:
-            entry.watched = True
-            self.spawn(self._watch_memory(entry))
+    def _notice_memory(self, entry: NMContainer, process: Process) -> None:
+        """The monitor sleeps until a container outgrows its limit."""
+        if self.alive and not entry.watched and over_limit(entry.container, process.memory):
+            switches = ("container-monitor.enabled", "pmem-check-enabled")
+            if all(self.conf.get_bool(f"yarn.nodemanager.{each}") for each in switches):
+                entry.watched = True
+                self.spawn(self._watch_memory(entry, process))
 
-    async def _watch_memory(self, entry: NMContainer) -> None:
+    async def _watch_memory(self, entry: NMContainer, process: Process) -> None:
         """Poll on the monitor's beat, for as long as the container is over its limit."""
-        process = entry.process
-        assert process is not None
+        container = entry.container
         interval = self.conf.get_time("yarn.nodemanager.container-monitor.interval-ms")
-        while process.alive and process.over_limit and not entry.killed:
+        while process.alive and over_limit(container, process.memory) and not entry.killed:
             await self.sleep(interval - (self.clock.now - self._started) % interval)
-            if process.alive and (why := process.offence(self.clock.now - interval)):
+            is_new = entry.started > self.clock.now - interval
+            if process.alive and (why := offence(container, process.memory, is_new=is_new)):
                 event = events.ContainerOverLimit(*entry.where, why)
-                self.log(event, about=process.name, since=process.started)
-                self.kill(entry.container.id, ExitStatus.KILLED_EXCEEDED_PMEM, why)
+                self.log(event, about=process.name, since=entry.started)
+                self.kill(container.id, ExitStatus.KILLED_EXCEEDED_PMEM, why)
         entry.watched = False

@@ -47,9 +47,10 @@ class SchedulerActor(Daemon):
         policy = self._policy
         self.log(events.RMStarted(name, self._epoch, policy.guarantees(), policy.counts_vcores))
 
-    def serve(self, request: Request) -> None:
-        super().serve(request)
-        self._settle()
+    def on_receive(self, request: Request) -> None:
+        super().on_receive(request)
+        if self.alive:
+            self._settle()
 
     # Nodes
 

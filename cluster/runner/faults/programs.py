@@ -7,7 +7,8 @@ from pathlib import Path
 
 from actors.mapreduce.execution.contract import Segment
 from actors.mapreduce.shuffle.mapper import FinishedMapper
-from actors.runtime.machines import Process, ProgramError
+from actors.runtime.errors import ProgramError
+from actors.runtime.machines import Process
 from actors.runtime.units import MB
 from cluster.runner.faults.blow import Blow, Hit
 
@@ -26,7 +27,7 @@ def hang(blow: Blow) -> Iterator[Hit]:
 
 def bloat(blow: Blow) -> Iterator[Hit]:
     def use(process: Process, memory: int, fault: int) -> None:
-        process.memory = memory
+        process.use_memory(memory)
         process.blame((fault,))
 
     memory = blow.fault.memory or 0

@@ -51,7 +51,7 @@ class Bench:
             if pending and record["event"] == event and fields.items() <= record.items():
                 pending.pop()()
 
-        self.world.log.listeners.append(listen)
+        self.world.log.listen(listen)
 
     def rule(self, action, source=None, destination=None, *, start=0, end=None, **options):
         """A network rule between two machines (None is any), from `start` until `end`."""
@@ -87,8 +87,10 @@ class Bench:
     async def run(self, seconds=1000):
         self.at(seconds, self.clock.stop)
         await self.clock.run()
+        self.world.log.flush()
 
     def events(self, name=None):
+        self.world.log.flush()
         records = map(json.loads, self.file.getvalue().splitlines()[1:])
         return [record for record in records if name in (None, record["event"])]
 

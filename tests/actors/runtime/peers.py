@@ -1,8 +1,8 @@
 """A server and its messages, for tests of the runtime."""
 
 from actors.runtime.daemon import Daemon, handles
+from actors.runtime.errors import ProgramError
 from actors.runtime.events.hdfs import Deleted
-from actors.runtime.machines import ProgramError
 from actors.runtime.messages import Message, RemoteError
 from actors.runtime.rpc import Retry
 from actors.runtime.units import SECOND

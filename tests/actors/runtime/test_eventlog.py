@@ -41,7 +41,7 @@ async def test_periodic_work_starts_without_a_cause(bench, client):
 async def test_listeners_see_events_in_order_even_when_one_of_them_logs(bench, client):
     seen = []
     on_note(bench, "a", bench.fault)
-    bench.world.log.listeners.append(lambda record: seen.append(record["seq"]))
+    bench.world.log.listen(lambda record: seen.append(record["seq"]))
     client.soon(lambda: (note(client, "a"), note(client, "b")))
     await bench.run()
     assert seen == [1, 2, 3]

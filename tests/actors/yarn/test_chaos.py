@@ -100,7 +100,7 @@ def test_random_faults_leave_the_books_in_order(scheduler, recovery, preserving,
     cluster.submit(workers=6, seconds=6, am_on=())
     cluster.submit(workers=3, seconds=4, am_on=(), name="other", at=3)
     pending = dict(faults)
-    cluster.world.log.listeners.append(
+    cluster.world.log.listen(
         lambda record: record["seq"] in pending and inject(cluster, *pending.pop(record["seq"]))
     )
     asyncio.run(cluster.run(300))

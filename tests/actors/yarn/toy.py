@@ -60,7 +60,7 @@ class Program:
 
 class Worker(Daemon):
     async def main(self):
-        self.process.memory = self.toy.memory_mb * MB
+        self.process.use_memory(self.toy.memory_mb * MB)
         await self.sleep(round(self.toy.seconds * SECOND))
         self.exit(0)
 
