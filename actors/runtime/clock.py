@@ -33,7 +33,8 @@ class Clock:
         self._holds: deque[Callable[[], Awaitable[None]]] = deque()
         self._stopped = False
 
-    def after(self, delay: int, action: Callable[[], object]) -> None:
+    def after(self, delay: int, action: Callable[[], object]) -> int:
+        """Returns the time at which it will run."""
         time = self.now + delay
         if time < self._page_ends:
             if delay < 0:
@@ -44,6 +45,7 @@ class Clock:
         else:
             self._later_pages[time // _PAGE] = [(time, action)]
             heappush(self._page_numbers, time // _PAGE)
+        return time
 
     def hold(self, real_work: Callable[[], Awaitable[None]]) -> None:
         """Stand still after the current action until `real_work` is done."""

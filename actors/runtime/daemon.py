@@ -48,7 +48,7 @@ class Daemon(pykka.Actor):
     def __init__(self, process: Process, name: str) -> None:
         # Pykka's own constructor would draw a random name and make a lock for each.
         self.actor_urn = name
-        self.actor_inbox = self._create_actor_inbox()
+        self.actor_inbox = self._mailbox = self._create_actor_inbox()
         self.actor_stopped = _RUNNING
         self.ref = self._actor_ref = pykka.ActorRef(self)
         """Read for every message, which Pykka's property would slow."""
@@ -74,8 +74,7 @@ class Daemon(pykka.Actor):
         raise RuntimeError("a blocking ask would stop the clock; await Daemon.call instead")
 
     def _start_actor_loop(self) -> None:
-        assert isinstance(self.actor_inbox, Mailbox)
-        self.actor_inbox.daemon = self
+        self._mailbox.daemon = self
         self.world.network.daemons[self.name] = self
         self.world.network.hosts[self.name] = self.process
         if type(self).main is not Daemon.main:
@@ -95,6 +94,9 @@ class Daemon(pykka.Actor):
         for request in self._owed:
             request.refuse()
         self._owed.clear()
+        # With no cycle left it is freed at once, which costs far less than a collection.
+        del self._mailbox.daemon
+        self._main = None
         self.on_stop()
 
     # What a subclass may override. `on_stop`, Pykka's own, frees real things only.
@@ -187,7 +189,7 @@ class Daemon(pykka.Actor):
 
     def post(self, letter: Letter) -> None:
         if not self.process.pauses:
-            if self._owed and isinstance(letter, Response):
+            if type(letter) is Response and self._owed:
                 self._owed.pop(letter.request, None)
             self.world.network.send(letter)
             return

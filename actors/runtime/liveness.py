@@ -9,14 +9,23 @@ Key = TypeVar("Key", bound=Hashable)
 
 
 class LivenessMonitor(Generic[Key]):
-    """Calls `expire(key, last_heard)` for each key silent for strictly longer than `expiry`."""
+    """Calls `expire(key, last_heard)` for each key silent for strictly longer than `expiry`.
+
+    Keys that keep their own time of last contact need no `ping`, given `pinged` to read it.
+    """
 
     def __init__(
-        self, daemon: Daemon, expiry: int, interval: int, expire: Callable[[Key, int], None]
+        self,
+        daemon: Daemon,
+        expiry: int,
+        interval: int,
+        expire: Callable[[Key, int], None],
+        pinged: Callable[[Key], int] | None = None,
     ) -> None:
         self._daemon = daemon
         self._expiry = expiry
         self._expire = expire
+        self._pinged = pinged
         self._heard: dict[Key, int] = {}
         daemon.every(interval, self._scan)
 
@@ -34,6 +43,8 @@ class LivenessMonitor(Generic[Key]):
         self._heard.pop(key, None)
 
     def _scan(self) -> None:
+        if self._pinged:
+            self._heard = {key: self._pinged(key) for key in self._heard}
         limit = self._daemon.clock.now - self._expiry
         for key in [key for key, heard in self._heard.items() if heard < limit]:
             if key in self._heard:

@@ -32,8 +32,8 @@ class ContainerId(NamedTuple):
 
     def __str__(self) -> str:
         """The short form that the log uses."""
-        epoch = f"e{self.epoch:02}_" if self.epoch else ""
-        return f"{epoch}{self.app:04}_{self.attempt:02}_{self.number:06}"
+        short = "%04d_%02d_%06d" % self[:3]  # noqa: UP031 (thrice as fast)
+        return f"e{self.epoch:02}_{short}" if self.epoch else short
 
 
 class Container(Struct, frozen=True):

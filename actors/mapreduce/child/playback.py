@@ -13,6 +13,10 @@ LOOKAHEAD = 3 * SECOND
 class Playback:
     """`duration` of computing, in equal slices, each of which first reads its input."""
 
+    __slots__ = (
+        "_daemon", "_duration", "_flow", "_played", "_read", "_slices", "_slices_read", "_target",
+    )  # fmt: skip
+
     def __init__(
         self,
         daemon: Daemon,
@@ -43,6 +47,8 @@ class Playback:
                 self._slices_read += 1
                 if self._read is not None:
                     await self._read(self._played, self._slices_read / self._slices)
+            if self._slices_read == self._slices:
+                self._read = None  # It leads back here, so it would keep the attempt in memory.
             self._target = min(until, self._slices_read / self._slices)
             self._flow = self._daemon.work((self._target - self._played) * self._duration)
             await self._flow

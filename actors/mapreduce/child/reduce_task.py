@@ -20,7 +20,7 @@ class ReduceTask(Task):
 
     async def run(self) -> Counters:
         child, reporter = self.child, self.reporter
-        copier = Copier(child, child.assignment.maps, self._file)
+        copier = Copier(child, reporter, self._file)
         reporter.enter("shuffle", 1 / 3, copier.fraction)
         await copier.run()
 

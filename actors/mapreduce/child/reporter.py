@@ -26,24 +26,30 @@ def report_interval(conf: Configuration) -> int:
 
 
 class Reporter:
+    __slots__ = (
+        "_attempt", "_child", "_end", "_fetch_failures", "_fraction", "_phase", "_sampled",
+        "_start", "_touched", "status",
+    )  # fmt: skip
+
     def __init__(self, child: YarnChild) -> None:
         self.status = ""
         self._child = child
+        self._attempt = child.who.attempt
         self._phase = "starting"
-        self._span = (0.0, 0.0)
-        self._fraction: Callable[[], float] = lambda: 0.0
+        self._start = self._end = 0.0
+        self._fraction: Callable[[], float] = float
         self._touched = False
         self._sampled = 0.0
         self._fetch_failures: dict[str, Causes] = {}
 
     @property
     def progress(self) -> float:
-        start, end = self._span
-        return start + (end - start) * self._fraction()
+        return self._start + (self._end - self._start) * self._fraction()
 
     def enter(self, phase: str, until: float, fraction: Callable[[], float]) -> None:
         """Begin a phase, over which progress goes from where the last one ended to `until`."""
-        self._phase, self._span, self._fraction = phase, (self._span[1], until), fraction
+        self._phase, self._fraction = phase, fraction
+        self._start, self._end = self._end, until
         self._child.log(AttemptPhase(*self._child.who, phase))
 
     def touch(self) -> None:
@@ -60,7 +66,7 @@ class Reporter:
         while failures < MAX_FAILURES:
             await child.sleep(interval)
             try:
-                await self._send(self._status() if has_news else Ping(child.who.attempt), 1)
+                await self._send(self._status() if has_news else Ping(self._attempt), 1)
             except Unreachable:
                 failures += 1
             else:
@@ -86,8 +92,7 @@ class Reporter:
 
     def _status(self) -> StatusUpdate:
         failures = tuple(self._fetch_failures.items())
-        attempt = self._child.who.attempt
-        return StatusUpdate(attempt, self.progress, self._phase, self.status, failures)
+        return StatusUpdate(self._attempt, self.progress, self._phase, self.status, failures)
 
     def _take_flag(self) -> bool:
         """Hadoop sets it with every record or buffer that moves, however slowly."""

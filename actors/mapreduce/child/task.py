@@ -10,6 +10,7 @@ from actors.hdfs.protocol import FileNotFound
 from actors.hdfs.records import Content
 from actors.mapreduce.child.bridge import AwaitTranscript, StreamingBridge
 from actors.mapreduce.child.playback import Playback
+from actors.mapreduce.child.reporter import Reporter
 from actors.mapreduce.committer import FileOutputCommitter
 from actors.mapreduce.execution.contract import (
     Counters,
@@ -42,7 +43,7 @@ class Task(ABC):
         self.who = child.who
         self.job = child.submission.job
         self.host = child.submission.host
-        self.reporter = child.reporter
+        self.reporter = Reporter(child)
         self.scale = self.job.workload.data_scale
         self.dfs = DFSClient(child, child.conf, self.scale)
         self.committer = FileOutputCommitter(self.dfs, child.submission, child.assignment.am)

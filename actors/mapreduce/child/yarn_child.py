@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from actors.hdfs.protocol import HdfsError
 from actors.mapreduce.child.map_task import MapTask
 from actors.mapreduce.child.reduce_task import ReduceTask
-from actors.mapreduce.child.reporter import Reporter
 from actors.mapreduce.child.task import Task
 from actors.mapreduce.definition import Split, Submission
 from actors.mapreduce.ids import MAP, Who, master_address
@@ -56,7 +55,6 @@ class YarnChild(Daemon):
         self.submission = assignment.submission
         self.who = assignment.who
         self.conf = assignment.submission.job.conf
-        self.reporter = Reporter(self)
         self._master = master_address(self.who.job, assignment.am)
         self._retry = Retry.ipc(self.conf)
 
@@ -69,7 +67,7 @@ class YarnChild(Daemon):
             await self._run(task)
         except (ProgramError, HdfsError, Unreachable) as error:
             with suppress(HdfsError, Unreachable):
-                await self.reporter.report_cleanup()
+                await task.reporter.report_cleanup()
                 await task.abort()
             try:
                 await self.ask(FatalError(self.who.attempt, f"Error: {error}"))
@@ -97,10 +95,10 @@ class YarnChild(Daemon):
     async def _run(self, task: Task) -> None:
         usual = self.submission.job.workload.memory.get(self.who.type, 0)
         self.process.use_memory(max(self.process.memory, usual))
-        reporting = self.spawn(self.reporter.run(), background=True)
+        reporting = self.spawn(task.reporter.run(), background=True)
         counters = await task.run()
         await task.commit()
         reporting.cancel()
-        await self.reporter.report_now()
+        await task.reporter.report_now()
         self.cause += self.process.faults_since(0)
         await self.ask(Done(self.who.attempt, counters), self.UMBILICAL_ATTEMPTS)

@@ -22,6 +22,12 @@ _LOCALITY_COUNTERS = {"node": "DATA_LOCAL_MAPS", "rack": "RACK_LOCAL_MAPS"}
 
 
 class Attempt:
+    __slots__ = (
+        "_outcome", "cause", "container", "counters", "diagnostic", "ended", "id", "launched",
+        "master", "on_unusable_node", "phase", "progress", "reported", "rescheduled", "state",
+        "task", "who",
+    )  # fmt: skip
+
     def __init__(self, task: Task, attempt: str, *, rescheduled: bool = False) -> None:
         self.task = task
         self.master = task.master

@@ -26,6 +26,11 @@ _UNDER_WAY = (AttemptState.RUNNING, AttemptState.COMMIT_PENDING)
 
 
 class Task:
+    __slots__ = (
+        "attempts", "failed", "id", "live", "master", "progress", "slot_holder", "split", "state",
+        "tally", "type", "view", "winner",
+    )  # fmt: skip
+
     def __init__(self, master: MRAppMaster, kind: TaskType, number: int, split: Split) -> None:
         self.master = master
         self.type = kind

@@ -20,6 +20,7 @@ from actors.runtime.routines import Routine, Signal
 from actors.runtime.units import SECOND
 
 if TYPE_CHECKING:
+    from actors.mapreduce.child.reporter import Reporter
     from actors.mapreduce.child.yarn_child import YarnChild
 
 POLL_INTERVAL = SECOND
@@ -28,12 +29,15 @@ NOTABLE_WAIT = 30 * SECOND
 
 
 class Copier:
-    def __init__(self, child: YarnChild, maps: int, file: Path) -> None:
+    def __init__(self, child: YarnChild, reporter: Reporter, file: Path) -> None:
         self.copied: list[tuple[int, Segment]] = []
         """Each map's number and its place in `file`, in order of arrival."""
         random = child.world.random("shuffle", child.name)
-        self.scheduler = ShuffleScheduler(child.conf, maps, random, child.clock.now)
+        self.scheduler = ShuffleScheduler(
+            child.conf, child.assignment.maps, random, child.clock.now
+        )
         self._child = child
+        self._reporter = reporter
         self._fetcher = Fetcher(child, file)
         self._idle_fetchers = child.conf.get_int("mapreduce.reduce.shuffle.parallelcopies")
         self._routines: dict[MapHost | None, Routine] = {}
@@ -67,7 +71,7 @@ class Copier:
             start, failures = start + len(events), 0
             for event in events:
                 self.scheduler.resolve(event)
-            child.reporter.touch()
+            self._reporter.touch()
             self._carry_on()
             self._note_wait()
             await child.sleep(POLL_INTERVAL)
@@ -147,7 +151,7 @@ class Copier:
                 about=mapper_address(child.who.job, attempt),
             )
             if reported:
-                child.reporter.report_fetch_failure(attempt)
+                self._reporter.report_fetch_failure(attempt)
             if verdict := scheduler.reason_to_give_up(attempt, now):
                 self._give_up(verdict)
             scheduler.failed_fetches += 1

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from actors.hdfs.client import DFSClient
 from actors.hdfs.protocol import HdfsError
 from actors.runtime.configuration import Configuration
 from actors.runtime.daemon import Daemon, handles
@@ -54,6 +55,7 @@ class ContainerManager(Daemon):
         """With `launched`, what the RM has yet to be told."""
         self.accepting = True
         self.rm_epoch = 0
+        self._hdfs = DFSClient(self, conf)
         self._seen: set[ContainerId] = set()
         self._started = self.clock.now
 
@@ -69,7 +71,8 @@ class ContainerManager(Daemon):
         self._seen.add(container.id)
         app = self.apps.get(container.id.app)
         if app is None:
-            app = self.apps[container.id.app] = Application(context.job, Localizer(self, self.conf))
+            localizer = Localizer(self, self._hdfs)
+            app = self.apps[container.id.app] = Application(context.job, localizer)
         for service, data in context.service_data:
             if service not in app.services:
                 app.services.append(service)

@@ -28,7 +28,7 @@ class Heartbeats(Call[Orders | None]):
         super().__init__(RM, None, timeout)
         self._manager = manager
         self._clock = manager.clock
-        self._response_id = response_id
+        self._response_id = response_id - 1
         self._pause = pause
         self._interval = interval
         self._due = _NOT_DUE
@@ -44,7 +44,6 @@ class Heartbeats(Call[Orders | None]):
     ) -> None:
         beat, self.message = self.message, None
         if value is None and error is None:
-            self._response_id += 1
             self._rest(self._interval)
         else:
             assert isinstance(beat, NodeHeartbeat)
@@ -63,13 +62,14 @@ class Heartbeats(Call[Orders | None]):
     def _rest(self, pause: int) -> None:
         if self._manager.finished:
             pause = 0
-        self._due = self._clock.now + pause
-        self._clock.after(pause, self._beat)
+        self._due = self._clock.after(pause, self)
 
-    def _beat(self) -> None:
+    def __call__(self) -> None:
+        """Beat. The clock holds this object itself, as one more would be one more cache miss."""
         if self._due != self._clock.now:
             return
         self._due = _NOT_DUE
+        self._response_id += 1
         manager = self._manager
         machine = manager.process.machine
         self.message = NodeHeartbeat(

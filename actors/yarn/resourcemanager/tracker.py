@@ -1,6 +1,7 @@
 """The RM's side of the NodeManagers' protocol: who is alive, healthy or draining."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from actors.runtime.configuration import Configuration
 from actors.runtime.daemon import Daemon, handles
@@ -22,9 +23,10 @@ DRAIN_TIMEOUT = "yarn.resourcemanager.nodemanager-graceful-decommission-timeout-
 
 # The scheduler hears of beats in batches of this share of the nodes: some 5 ms of them.
 _BATCH_SHARE = 1 / 200
+_KEPT_BEAT = attrgetter("name", "kept_beat")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class RMNode:
     name: str
     capacity: Resource
@@ -33,8 +35,11 @@ class RMNode:
     cause: Causes = ()
     scheduled: bool = False
     """Whether the scheduler has it."""
-    next_id: int | None = None
-    """The response id that its next beat should bear; None unless it is active."""
+    heard: int = 0
+    kept_beat: int | None = None
+    """The time of its latest beat, unless the scheduler has been told."""
+    last_id: int | None = None
+    """The response id of its latest beat; None unless it is active."""
     last_orders: Orders | None = None
     drain_until: int = 0
     apps: set[int] = field(default_factory=set)
@@ -58,10 +63,12 @@ class ResourceTracker(Daemon):
         self._epoch = epoch
         self._excluded = store.excluded
         self._nodes: dict[str, RMNode] = {}
-        self._beats: dict[str, int] = {}
+        self._kept_beats: list[RMNode] = []
         self._batch: float = FOREVER
         expiry = conf.get_time(EXPIRY)
-        self._liveness = LivenessMonitor[str](self, expiry, expiry // 3, self._expire)
+        self._liveness = LivenessMonitor[RMNode](
+            self, expiry, expiry // 3, self._expire, lambda node: node.heard
+        )
 
     @handles(RegisterNodeManager)
     def register_node(self, request: RegisterNodeManager) -> int | None:
@@ -74,8 +81,8 @@ class ResourceTracker(Daemon):
             return self._epoch
         self.log(events.NodeRegistered(name, self.world.rack_of(name), *capacity))
         node.capacity, node.registered = capacity, request.written
-        node.next_id, node.last_orders = request.written, None
-        self._liveness.register(name)
+        node.last_id, node.last_orders, node.heard = request.written - 1, None, self.clock.now
+        self._liveness.register(node)
         if not active:
             self._step(node, "STARTED", request.running if node.state == "NEW" else ())
         elif node.scheduled:
@@ -101,10 +108,15 @@ class ResourceTracker(Daemon):
     def node_heartbeat(self, beat: NodeHeartbeat) -> Orders | None:
         name = beat.node
         node = self._nodes.get(name)
-        self._liveness.ping(name)
-        if node is None or beat.response_id != node.next_id:
-            return self._answer_out_of_step(node, beat)
-        node.next_id = beat.response_id + 1
+        if node is None or node.last_id is None:
+            return self._turn_away(node, name)
+        node.heard = self.clock.now
+        if beat.response_id != node.last_id + 1:
+            if beat.response_id == node.last_id:
+                return node.last_orders
+            self._step(node, "REBOOTING")
+            return self._turn_away(node, name)
+        node.last_id = beat.response_id
         if beat.launched or beat.finished:
             self.send(SCHEDULER, messages.NodeUpdate(name, beat.launched, beat.finished))
             for container in beat.launched:
@@ -113,9 +125,10 @@ class ResourceTracker(Daemon):
             self._review(node, beat.health_report)
             if node.state == "DECOMMISSIONED":
                 return Orders("SHUTDOWN", cause=node.cause)
-        beats = self._beats
-        beats[name] = self.clock.now
-        if len(beats) >= self._batch:
+        if node.kept_beat is None:
+            self._kept_beats.append(node)
+        node.kept_beat = node.heard
+        if len(self._kept_beats) >= self._batch:
             self.pass_on_beats()
         node.last_orders = node.take_orders() if node.has_orders else None
         return node.last_orders
@@ -153,17 +166,15 @@ class ResourceTracker(Daemon):
         self._batch = len(self._nodes) * _BATCH_SHARE if request.wanted else FOREVER
 
     def pass_on_beats(self) -> None:
-        if self._beats:
-            self.send(SCHEDULER, messages.NodesHeard(tuple(self._beats.items())))
-            self._beats.clear()
+        nodes, self._kept_beats = self._kept_beats, []
+        if nodes:
+            self.send(SCHEDULER, messages.NodesHeard(tuple(map(_KEPT_BEAT, nodes))))
+        for node in nodes:
+            node.kept_beat = None
 
-    def _answer_out_of_step(self, node: RMNode | None, beat: NodeHeartbeat) -> Orders | None:
-        if node is not None and node.next_id is not None:
-            if beat.response_id == node.next_id - 1:
-                return node.last_orders
-            self._step(node, "REBOOTING")
+    def _turn_away(self, node: RMNode | None, name: str) -> Orders:
         cause = node.cause if node else ()
-        return Orders("SHUTDOWN" if beat.node in self._excluded else "RESYNC", cause=cause)
+        return Orders("SHUTDOWN" if name in self._excluded else "RESYNC", cause=cause)
 
     def _note_app(self, node: RMNode, app: int) -> None:
         if app not in node.apps:
@@ -178,10 +189,11 @@ class ResourceTracker(Daemon):
             self.cause = node.cause
             self._step(node, "DECOMMISSION")
 
-    def _expire(self, name: str, heard: int) -> None:
+    def _expire(self, node: RMNode, heard: int) -> None:
+        name = node.name
         silent_for = (self.clock.now - heard) / SECOND
         self.log(events.NodeLost(name, silent_for, EXPIRY), about=node_manager(name), since=heard)
-        self._step(self._nodes[name], "EXPIRE")
+        self._step(node, "EXPIRE")
 
     def _step(self, node: RMNode, trigger: str, survivors: tuple[Container, ...] = ()) -> bool:
         """Returns whether the state changed, and if so tells the scheduler."""
@@ -194,8 +206,8 @@ class ResourceTracker(Daemon):
         self.log(event, about=node_manager(name), since=self.clock.now - 2 * interval)
         node.cause = self.cause
         if node.state not in NODE_ACTIVE:
-            node.next_id = None
-            self._liveness.unregister(name)
+            node.last_id = None
+            self._liveness.unregister(node)
         if node.state not in ("RUNNING", "DECOMMISSIONING"):
             if node.scheduled:
                 self.send(SCHEDULER, messages.RemoveNode(name, unusable=True))
