@@ -3,7 +3,7 @@
 from cluster.scenario.bundled import bundled_scenarios
 from cluster.scenario.document import to_yaml
 from cluster.scenario.errors import ScenarioError
-from cluster.scenario.files import InputFile
+from cluster.scenario.inputs import InputFile
 from cluster.scenario.jobs import Job
 from cluster.scenario.language.expectation import EventExpectation, Expectations, JobExpectation
 from cluster.scenario.language.fault import FAULT_KINDS, Fault

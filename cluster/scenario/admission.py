@@ -51,15 +51,19 @@ def _blame(cause: str, settings: Settings) -> Place | None:
     return settings[name].place if name and quoted(name) else None
 
 
-def check_jobs(jobs: list[Job], conf: Configuration) -> None:
-    """Each job has a queue to enter, and all together stay within the limit on tasks."""
-    tasks = 0
+def count_tasks(job: Job, earlier: int) -> int:
+    """Its tasks and those of earlier jobs, which must stay within the limit."""
+    tasks = earlier + job.estimate_tasks()
+    if tasks > limits.TASKS:
+        cause = f"makes about {tasks:,} tasks or blocks in all; the limit is {limits.TASKS:,}"
+        raise Mistake(cause)
+    return tasks
+
+
+def check_queues(jobs: list[Job], conf: Configuration) -> None:
+    """Each job has a queue to enter."""
     accepted: set[tuple[str, str]] = set()
     for index, job in enumerate(jobs):
-        tasks += job.estimate_tasks()
-        if tasks > limits.TASKS:
-            cause = f"makes about {tasks:,} tasks or blocks in all; the limit is {limits.TASKS:,}"
-            raise Mistake(cause, "jobs", index)
         queue = job.configuration.get_str("mapreduce.job.queuename")
         user = job.configuration.get_str("mapreduce.job.user.name")
         on_yarn = not runs_locally(job.configuration)

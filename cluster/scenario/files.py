@@ -7,21 +7,12 @@ import glob
 import os
 import posixpath
 import re
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from cluster.scenario import limits
 from cluster.scenario.errors import Mistake, closest
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
-
-
-class InputFile(NamedTuple):
-    name: str
-    """Its path in HDFS, which depends only on what the scenario says."""
-    path: Path
-    size: int
 
 
 def locate(base: Path, written: str) -> Path:
@@ -40,7 +31,7 @@ def existing_file(base: Path, written: str) -> Path:
     path = locate(base, written)
     if not exists(base, written):
         raise missing(base, written)
-    _require_readable(path, written)
+    require_readable(path, written)
     return path
 
 
@@ -95,56 +86,18 @@ def _alternatives(pattern: str) -> list[str]:
     return done
 
 
-def input_files(base: Path, written: str, *, recursive: bool) -> list[InputFile]:
-    """What FileInputFormat would list: names that start with `_` or `.` are left out."""
-    matches = [match for match in expand(base, written) if not _hidden(match)]
-    if not matches:
-        raise Mistake(f"{written} is hidden from Hadoop, for its name starts with _ or .")
-    files = []
-    for match in matches:
-        for file in _walk(locate(base, match), match, recursive=recursive, depth=0):
-            files.append(file)
-            if len(files) > limits.INPUT_FILES:
-                raise Mistake(f"names more than {limits.INPUT_FILES:,} files")
-    return files
-
-
-def _walk(path: Path, written: str, *, recursive: bool, depth: int) -> Iterator[InputFile]:
-    if not path.is_dir():
-        _require_readable(path, written)
-        yield InputFile(_hdfs_name(written), path, path.stat().st_size)
-        return
-    if depth and not recursive:
-        raise Mistake(
-            f"{written} is a folder inside an input folder; to read it, "
-            "set mapreduce.input.fileinputformat.input.dir.recursive to true"
-        )
-    if depth > limits.NESTING:
-        raise Mistake(f"{written} is more than {limits.NESTING} folders deep")
-    try:
-        names = sorted(each.name for each in path.iterdir())
-    except OSError as error:
-        raise Mistake(f"{written} cannot be read: {error.strerror}") from None
-    for name in names:
-        if not _hidden(name):
-            inner = posixpath.join(written, name)
-            yield from _walk(path / name, inner, recursive=recursive, depth=depth + 1)
-
-
-def _hidden(written: str) -> bool:
-    name = posixpath.basename(posixpath.normpath(written))
-    return name.startswith(("_", ".")) and name not in (".", "..")
-
-
-def _hdfs_name(written: str) -> str:
-    # `^` stands for a parent and `^^` for the root, so that all stay apart inside /input.
-    parts = posixpath.normpath(written).split("/")
-    name = "/input/" + "/".join({"..": "^", "": "^^"}.get(part, part) for part in parts)
-    return os.fsencode(name).decode(errors="backslashreplace")
-
-
-def _require_readable(path: Path, written: str) -> None:
-    if not path.is_file():
+def require_readable(path: str | Path, written: str) -> None:
+    if not os.path.isfile(path):
         raise Mistake(f"{written} is not a regular file")
     if not os.access(path, os.R_OK):
         raise Mistake(f"{written} cannot be read: Permission denied")
+
+
+def for_tasks(path: str | Path) -> str:
+    """A path that a task will be sent. It travels as UTF-8, as all paths do in Hadoop."""
+    try:
+        str(path).encode()
+    except UnicodeEncodeError:
+        shown = os.fsencode(path).decode(errors="backslashreplace")
+        raise Mistake(f"the name {shown} is not UTF-8; rename it") from None
+    return str(path)

@@ -7,10 +7,11 @@ from pathlib import Path
 from actors.mapreduce.execution.contract import CacheEntry, Program
 from actors.runtime.configuration import Configuration
 from actors.runtime.distributions import Distribution
-from cluster.scenario import programs
+from cluster.scenario import limits, programs
 from cluster.scenario.errors import Mistake, under, unknown
-from cluster.scenario.files import InputFile, existing_file, exists, input_files
+from cluster.scenario.files import existing_file, exists
 from cluster.scenario.ids import IdTable
+from cluster.scenario.inputs import InputFile, input_files
 from cluster.scenario.language.job import SPECULATORS, JobSpec
 from cluster.scenario.language.spec import Spec
 from cluster.scenario.targets import Names
@@ -87,6 +88,8 @@ def _inputs(
                 raise Mistake(f"{job} is both a job and a path; write output/{job} or ./{job}")
             else:
                 jobs.append(job)
+            if len(files) > limits.TASKS:
+                raise Mistake(f"makes more than {limits.TASKS:,} tasks, at one for each file")
     return tuple(files), tuple(jobs)
 
 

@@ -9,6 +9,8 @@ ALIASED_VALUES = 200_000
 NAME_LENGTH = 100
 PATH_LENGTH = 4096
 EXPANDED_LENGTH = MB
+REPEATED_TEXT = 128 * MB
+"""What all aliases may add to a scenario, and again what all `${...}` may."""
 NODES = 50_000
 JOBS = 10_000
 TASKS = 1_000_000

@@ -9,7 +9,15 @@ from actors.mapreduce.execution import commands
 from actors.mapreduce.execution.contract import CacheEntry, Program, PythonProgram, StreamingProgram
 from actors.mapreduce.execution.submit import example
 from cluster.scenario.errors import Mistake, under
-from cluster.scenario.files import existing_file, exists, expand, is_file, locate, missing
+from cluster.scenario.files import (
+    existing_file,
+    exists,
+    expand,
+    for_tasks,
+    is_file,
+    locate,
+    missing,
+)
 from cluster.scenario.language.job import JobSpec
 
 _INTERPRETER = re.compile(r"(.*/)?(python[\d.]*|(ba|da|z)?sh|perl|ruby|node|Rscript)")
@@ -23,7 +31,7 @@ def program(job: JobSpec, base: Path) -> Program | None:
         return example(job.example)
     if job.python:
         with under("python"):
-            return PythonProgram(str(existing_file(base, job.python)), job.python)
+            return PythonProgram(for_tasks(existing_file(base, job.python)), job.python)
     reducer = None if job.reducer == "NONE" else job.reducer
     return StreamingProgram(job.mapper, job.combiner, reducer, tuple(job.env.items()))
 
@@ -57,7 +65,7 @@ def _entries(base: Path, written: str, *, archive: bool) -> list[CacheEntry]:
         name = alias or posixpath.basename(posixpath.normpath(match))
         if name in ("", ".", ".."):
             raise Mistake(f"{match} needs a name in the task's folder; use path#alias")
-        entries.append(CacheEntry(name, str(path), archive))
+        entries.append(CacheEntry(name, for_tasks(path), archive))
     return entries
 
 
@@ -72,7 +80,7 @@ def _ship(command: str | None, base: Path, entries: dict[str, CacheEntry]) -> No
     for word in words + " ".join(shell_script).split():
         top = _top(word)
         if top not in ("", "..", *entries) and is_file(base, word):
-            entries[top] = CacheEntry(top, str(base / top))
+            entries[top] = CacheEntry(top, for_tasks(base / top))
     script = words[1] if len(words) > 1 and _INTERPRETER.fullmatch(words[0]) else words[0]
     if _top(script) == "..":
         raise Mistake(f"a task cannot see {script}; list it in `files` and call it by its name")

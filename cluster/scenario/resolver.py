@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from actors.runtime.configuration import Configuration
-from cluster.scenario.admission import check_jobs, check_program, check_scheduler
+from cluster.scenario.admission import check_program, check_queues, check_scheduler, count_tasks
 from cluster.scenario.document import Document
 from cluster.scenario.errors import Mistake, ScenarioError, under
 from cluster.scenario.files import existing_file, existing_folder, locate
@@ -22,6 +22,7 @@ from cluster.scenario.settings import (
 )
 from cluster.scenario.targets import Names
 from cluster.scenario.topology import expand_nodes, node_sets
+from cluster.scenario.variables import Expander
 
 
 def resolve(document: Document, folder: Path, variant: str | None) -> Scenario:
@@ -30,7 +31,8 @@ def resolve(document: Document, folder: Path, variant: str | None) -> Scenario:
     with under("base"):
         base = existing_folder(folder, spec.base)
     shared = cluster_settings(spec, base, document)
-    conf = configure(Configuration(), {}, shared)
+    expander = Expander()
+    conf = configure(Configuration(), {}, shared, expander)
     config_files = {file: locate(base, file) for file in spec.config_files}
     daemons_conf = conf
     if allocations := _allocation_file(spec, conf, shared, base):
@@ -42,15 +44,15 @@ def resolve(document: Document, folder: Path, variant: str | None) -> Scenario:
         nodes = expand_nodes(spec.cluster, conf)
         names = Names(node_sets(spec.cluster, nodes), dict.fromkeys(spec.job_names()))
 
-    jobs, own_settings = [], []
+    jobs, own_settings, tasks = [], [], 0
     for index, (name, job) in enumerate(zip(names.jobs, spec.jobs, strict=True)):
         own_settings.append(job_settings(job, name, index, document))
         with under("jobs", index):
-            jobs.append(
-                resolve_job(job, name, configure(conf, shared, own_settings[-1]), base, names)
-            )
+            job_conf = configure(conf, shared, own_settings[-1], expander)
+            jobs.append(resolve_job(job, name, job_conf, base, names))
+            tasks = count_tasks(jobs[-1], tasks)
         check_program(jobs[-1], index, shared, own_settings[-1], document)
-    check_jobs(jobs, daemons_conf)
+    check_queues(jobs, daemons_conf)
     check_references(spec, names)
     for name, expectation in spec.expect.jobs.items():
         with under("expect", "jobs", name, "output"):

@@ -1,20 +1,18 @@
 """Hadoop properties from files, `config` and job keys, layered into Configurations."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from actors.runtime.configuration import Configuration, PropertyError
 from actors.runtime.configuration.deprecated import CURRENT_NAMES
-from actors.runtime.configuration.properties import find
-from cluster.scenario import limits
 from cluster.scenario.document import Document, read_bytes
 from cluster.scenario.errors import Place, ScenarioError, under
 from cluster.scenario.files import existing_file
 from cluster.scenario.language.job import JobSpec
 from cluster.scenario.language.spec import Spec
 from cluster.scenario.site_xml import read_site_xml
+from cluster.scenario.variables import Expander
 
 SCHEDULER_CLASS = "yarn.resourcemanager.scheduler.class"
 ALLOCATION_FILE = "yarn.scheduler.fair.allocation.file"
@@ -28,8 +26,6 @@ JOB_KEY_PROPERTIES = {
 }
 
 _SCHEDULER_PACKAGE = "org.apache.hadoop.yarn.server.resourcemanager.scheduler"
-_VARIABLE = re.compile(r"\$\{([^${}\s]+)\}")
-_MOST_SUBSTITUTIONS = 20
 
 
 class Setting(NamedTuple):
@@ -79,45 +75,15 @@ def _config(config: Mapping[str, str], document: Document, *path: str | int) -> 
     }
 
 
-def configure(parent: Configuration, inherited: Settings, own: Settings) -> Configuration:
+def configure(
+    parent: Configuration, inherited: Settings, own: Settings, expander: Expander
+) -> Configuration:
     """Lays `own` over `parent`, which was made from `inherited`."""
     settings = inherited | own
+    values = {name: each.value for name, each in settings.items()}
     # An inherited `${name}` may now stand for something else.
     changed = {name: each for name, each in inherited.items() if "${" in each.value} | own
     try:
-        return parent.overlay({name: _expand(name, settings) for name in changed})
+        return parent.overlay({name: expander.expand(name, values) for name in changed})
     except PropertyError as error:
         raise ScenarioError(settings[error.name].place, str(error)) from None
-
-
-def _expand(name: str, settings: Settings) -> str:
-    """Replaces each `${other}`. As in Hadoop, one that has no value stays as it is."""
-    text, length = settings[name].value, 0
-
-    def substitute(variable: re.Match[str]) -> str:
-        nonlocal length
-        value = _lookup(variable[1], settings)
-        if value is None:
-            return variable[0]
-        length += len(value)
-        if length > limits.EXPANDED_LENGTH:
-            raise PropertyError(name, f"expands to over {limits.EXPANDED_LENGTH:,} characters")
-        return value
-
-    for _ in range(_MOST_SUBSTITUTIONS):
-        expanded = _VARIABLE.sub(substitute, text)
-        if expanded == text:
-            return text
-        text = expanded
-    raise PropertyError(name, "its ${...} variables refer to each other without end")
-
-
-def _lookup(variable: str, settings: Settings) -> str | None:
-    if variable.startswith("env."):  # this machine's environment must not decide a run
-        _, dash, default = variable.partition("-")
-        return default if dash else None
-    name = CURRENT_NAMES.get(variable, variable)
-    if name in settings:
-        return settings[name].value
-    row = find(name)
-    return row.default if row else None

@@ -3,7 +3,7 @@
 import copy
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
@@ -16,6 +16,8 @@ Tree = dict[str, "Tree"] | list["Tree"] | str | None
 Lines = dict[KeyPath, int]
 
 _LARGE = 100_000
+_MOST_ITEMS: dict[KeyPath, int] = {("jobs",): limits.JOBS, ("faults",): limits.FAULTS}
+_TOO_MANY_VALUES = f"has more than {limits.VALUES:,} values"
 _HINTS = {
     "character '\\t'": "indent with spaces, not tabs",
     "mapping values are not allowed": "check the indentation, and quote a value that holds ': '",
@@ -29,6 +31,7 @@ def read_yaml(text: str, file: str) -> tuple[Tree, Lines]:
         raise ScenarioError(Place(file), f"is larger than {limits.FILE_BYTES >> 20} MB")
     if len(text) > _LARGE:
         try:
+            _refuse_too_many_values(text, file)
             return _Reader(text, file, pure=False).read()
         except YAMLError:
             pass  # libyaml is twenty times faster, but refuses some of YAML 1.2
@@ -42,6 +45,25 @@ def read_yaml(text: str, file: str) -> tuple[Tree, Lines]:
         raise ScenarioError(Place(file, line), f"not YAML: {error.reason}") from None
 
 
+def _refuse_too_many_values(text: str, file: str) -> None:
+    """Only counts, which takes half the time of building and none of the memory."""
+    if sum(map(text.count, ",:-[")) < limits.VALUES:  # one of these comes before each value
+        return
+    values, weights = 0.0, [1.0]
+    for event in YAML(typ="safe").parse(text):
+        if isinstance(event, events.NodeEvent):
+            values += weights[-1]
+            if values > limits.VALUES:
+                raise ScenarioError(Place(file, event.start_mark.line + 1), _TOO_MANY_VALUES)
+            if isinstance(event, events.CollectionStartEvent):
+                if len(weights) > limits.NESTING + 1:
+                    return  # the reader refuses that
+                # In a mapping, a key and its value make one.
+                weights.append(0.5 if isinstance(event, events.MappingStartEvent) else 1.0)
+        elif isinstance(event, events.CollectionEndEvent):
+            weights.pop()
+
+
 def _syntax_error(error: MarkedYAMLError, text: str, file: str) -> ScenarioError:
     cause = f"not YAML: {error.problem}"
     if error.context and error.context_mark:
@@ -53,6 +75,15 @@ def _syntax_error(error: MarkedYAMLError, text: str, file: str) -> ScenarioError
     return ScenarioError(Place(file, error.problem_mark.line + 1), "; ".join([cause, *hints]))
 
 
+class _Anchored(NamedTuple):
+    """A value, and what each alias of it adds to the scenario."""
+
+    tree: Tree
+    values: int
+    characters: int
+    height: int
+
+
 class _Reader:
     """Builds from the parser's events, so that a limit stops it before the work is done."""
 
@@ -60,8 +91,9 @@ class _Reader:
         self._stream: Iterator[Any] = YAML(typ="safe", pure=pure).parse(text)
         self._file = file
         self._lines: Lines = {}
-        self._anchors: dict[str, tuple[Tree, int, int]] = {}
-        self._values = self._aliased = self._deepest = self._line = 0
+        self._anchors: dict[str, _Anchored] = {}
+        self._values = self._characters = self._deepest = self._line = 0
+        self._aliased_values = self._aliased_characters = 0
 
     def read(self) -> tuple[Tree, Lines]:
         tree: Tree = None
@@ -88,23 +120,33 @@ class _Reader:
             return self._alias(event.anchor, path)
         if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
             raise self._error(f"YAML reads {event.tag} as a tag; quote a value that starts with !")
-        values, deepest, self._deepest = self._values, self._deepest, 0
+        values, characters = self._values, self._characters
+        deepest, self._deepest = self._deepest, 0
         self._count(1, len(path))
         tree: Tree
         if isinstance(event, events.ScalarEvent):
             tree = None if not event.style and event.value in ("", "null") else event.value
+            self._characters += len(event.value)
         elif isinstance(event, events.SequenceStartEvent):
             tree = self._sequence(path)
         else:
             tree = self._mapping(path, in_braces=event.flow_style)
         if event.anchor:
-            self._anchors[event.anchor] = tree, self._values - values, self._deepest - len(path)
+            self._anchors[event.anchor] = _Anchored(
+                tree,
+                self._values - values,
+                self._characters - characters,
+                self._deepest - len(path),
+            )
         self._deepest = max(deepest, self._deepest)
         return tree
 
     def _sequence(self, path: KeyPath) -> Tree:
         items: list[Tree] = []
+        most = _MOST_ITEMS.get(path)
         while not isinstance(event := self._next(), events.SequenceEndEvent):
+            if len(items) == most:
+                raise self._error(f"{path[0]}: has more than {most:,} items")
             self._lines[*path, len(items)] = self._line + 1
             items.append(self._value(event, (*path, len(items))))
         return items
@@ -115,6 +157,7 @@ class _Reader:
             if not isinstance(event, events.ScalarEvent):
                 raise self._error("a key must be plain text; quote one that starts with *, [ or {")
             key = event.value
+            self._characters += len(key)
             if key in items:
                 first = self._lines[*path, key]
                 raise self._error(f"duplicate key {key!r}, first given on line {first}")
@@ -139,10 +182,14 @@ class _Reader:
     def _alias(self, anchor: str, path: KeyPath) -> Tree:
         if anchor not in self._anchors:
             raise self._error(f"unknown alias *{anchor}; {_HINTS['alias']}")
-        tree, values, height = self._anchors[anchor]
-        self._aliased += values
-        if self._aliased > limits.ALIASED_VALUES:
+        tree, values, characters, height = self._anchors[anchor]
+        self._aliased_values += values
+        self._aliased_characters += characters
+        if self._aliased_values > limits.ALIASED_VALUES:
             raise self._error(f"aliases expand to more than {limits.ALIASED_VALUES:,} values")
+        if self._aliased_characters > limits.REPEATED_TEXT:
+            raise self._error(f"aliases expand to more than {limits.REPEATED_TEXT >> 20} MB")
+        self._characters += characters
         self._count(values, len(path) + height)
         return copy.deepcopy(tree)
 
@@ -152,7 +199,7 @@ class _Reader:
         if depth > limits.NESTING:
             raise self._error(f"is nested more than {limits.NESTING} deep")
         if self._values > limits.VALUES:
-            raise self._error(f"has more than {limits.VALUES:,} values")
+            raise self._error(_TOO_MANY_VALUES)
 
     def _error(self, cause: str) -> ScenarioError:
         return ScenarioError(Place(self._file, self._line + 1), cause)

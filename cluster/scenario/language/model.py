@@ -79,6 +79,8 @@ def _mistake(error: ErrorDetails) -> Mistake:
     if kind == "literal_error" and isinstance(given, str):
         choices = error["ctx"]["expected"].split("'")[1::2]
         return unknown("value", given, choices, *path)
+    if kind == "too_long":
+        return Mistake(f"has more than {error['ctx']['max_length']:,} items", *path)
     if kind == "string_unicode":
         return Mistake("holds a character that is not Unicode text", *path)
     if expected := _EXPECTED.get(kind.partition("_")[0]):

@@ -1,6 +1,8 @@
+import os
+
 import pytest
 
-from cluster.scenario import ScenarioError
+from cluster.scenario import ScenarioError, from_text, limits
 
 
 @pytest.mark.parametrize(
@@ -68,3 +70,29 @@ def test_what_ships(loaded, folder, keys, shipped):
     assert {entry.alias: entry.path for entry in job.cache} == {
         alias: str(folder / name) for alias, name in shipped.items()
     }
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [("INPUT_FILES", "input.0: names more than 1 files"), ("TASKS", "input.0: makes more than 1")],
+)
+def test_too_many_files(loaded, monkeypatch, limit, cause):
+    monkeypatch.setattr(limits, limit, 1)
+    with pytest.raises(ScenarioError, match=cause):
+        loaded("jobs: [{mapper: cat, input: [books, gone]}]")
+
+
+@pytest.mark.parametrize("keys", ["input: books", "input: map.py, files: books/*"])
+def test_a_name_that_is_not_utf8_is_refused(loaded, folder, keys):
+    (folder / "books" / os.fsdecode(b"caf\xe9")).touch()
+    with pytest.raises(ScenarioError, match=r"s.yaml:1: .*books/caf\\xe9 is not UTF-8; rename it"):
+        loaded(f"jobs: [{{mapper: cat, {keys}}}]")
+
+
+@pytest.mark.parametrize("keys", ["python: map.py", "mapper: map.py"])
+def test_so_is_a_program_in_a_folder_of_such_a_name(folder, keys):
+    odd = folder / os.fsdecode(b"caf\xe9")
+    odd.mkdir()
+    (odd / "map.py").touch()
+    with pytest.raises(ScenarioError, match=r"caf\\xe9/map.py is not UTF-8"):
+        from_text(f"jobs: [{{input: {folder}/books, {keys}}}]", odd)

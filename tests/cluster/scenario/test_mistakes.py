@@ -2,7 +2,7 @@
 
 import pytest
 
-from cluster.scenario import ScenarioError, from_text, load
+from cluster.scenario import ScenarioError, from_data, from_text, limits, load
 
 JOB = "jobs:\n- name: a\n  input: books\n  mapper: cat\n"
 SLEEPS = "jobs: [{name: a, example: sleep}, {name: b, example: sleep}]\n"
@@ -127,3 +127,17 @@ def test_control_characters_stay_out_of_messages():
     with pytest.raises(ScenarioError) as caught:
         from_text('"\\e[2J": 1')
     assert str(caught.value).isprintable()
+
+
+def test_the_count_ahead_of_reading_takes_no_key_for_a_value(monkeypatch):
+    text = "# " + "," * 100_000 + "\njobs:\n- {example: sleep, maps: 1}\nseed: 1"
+    monkeypatch.setattr(limits, "VALUES", 6)
+    assert from_text(text).seed == 1
+    monkeypatch.setattr(limits, "VALUES", 5)
+    with pytest.raises(ScenarioError, match=":4: has more than"):
+        from_text(text)
+
+
+def test_too_many_jobs_in_data():
+    with pytest.raises(ScenarioError, match="jobs: has more than 10,000 items"):
+        from_data({"jobs": [{"example": "sleep"}] * 10_001})
