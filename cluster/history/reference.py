@@ -24,7 +24,7 @@ def _lines() -> Iterator[str]:
     for title, module in _SECTIONS.items():
         yield f"\n### {title}\n\n| Event | Fields | Meaning |\n| --- | --- | --- |\n"
         for name, kind in sorted(EVENT_TYPES.items()):
-            if inspect.getmodule(kind) is module:
+            if kind.__module__.startswith(module.__name__):
                 meaning = " ".join(str(kind.__doc__).split())
                 yield f"| `{name}` | {', '.join(_fields(kind))} | {meaning} |\n"
 
