@@ -7,19 +7,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import msgspec
 from rich.console import Console
 from rich.text import Text
 
 from actors.runtime.events import Record
-from cluster import api
+from cluster.history.explain.explanation import MARGIN
 from cluster.history.reader import LOG_FILE
 from cluster.history.story import Line, Narrator, Tone
 from cluster.history.summary import JobSummary, Summary
 from cluster.scenario import Scenario
 from cluster.scenario.errors import printable
+
+if TYPE_CHECKING:
+    from cluster import api
 
 STYLES: dict[Tone, str] = {
     "plain": "",
@@ -31,9 +34,7 @@ STYLES: dict[Tone, str] = {
 }
 LINES_OF_A_KIND = 8
 """Past this many, one kind of event is only counted. Progress and verdicts are exempt."""
-DETAIL_LINES = 8
 JOBS_WITH_COUNTERS, JOBS_LISTED = 1, 20
-_INDENT = " " * 10
 
 
 class Terminal:
@@ -53,8 +54,17 @@ class Terminal:
             else:  # a replay can be a million lines
                 self._console.file.write(f"{line if line.isprintable() else printable(line)}\n")
 
-    def watch(self, scenario: Scenario, **options: Unpack[api.Options]) -> api.Result:
+    def quote(self, detail: str) -> None:
+        for line in detail.splitlines():
+            self.say(f"{MARGIN}| {line}", "dim")
+
+    def announce(self, name: str, seed: int, variant: str | None) -> None:
+        self.say(f"{name} (seed {seed}{f', variant {variant}' if variant else ''})", "bold")
+
+    def watch(self, scenario: Scenario, **options: Unpack["api.Options"]) -> "api.Result":
         """Run a scenario, telling its story as it goes."""
+        from cluster import api  # and with it every daemon, which no reader of a log needs
+
         self.introduce(scenario)
         with self.following() as options["listeners"]:
             return api.run(scenario, **options)
@@ -63,8 +73,7 @@ class Terminal:
         for notice in scenario.notices:
             print(f"yarnlab: {notice}", file=sys.stderr)
         if not self._json:
-            variant = f", variant {scenario.variant}" if scenario.variant else ""
-            self.say(f"{scenario.name} (seed {scenario.seed}{variant})", "bold")
+            self.announce(scenario.name, scenario.seed, scenario.variant)
             if description := scenario.spec.description.strip():
                 self.say(textwrap.fill(description, self._console.width))
             self.say("")
@@ -94,8 +103,7 @@ class Terminal:
         self.say(f"{line.t:7.1f}s  {line.text}", STYLES[line.tone])
         if line.detail and line.detail not in self._details:
             self._details.add(line.detail)
-            for text in line.detail.splitlines()[-DETAIL_LINES:]:
-                self.say(f"{_INDENT}| {text}", "dim")
+            self.quote(line.detail)
 
     def conclude(
         self, summary: Summary, folder: Path | None = None, output: Path | None = None
@@ -106,7 +114,7 @@ class Terminal:
             return
         untold = sum(max(0, count - self._quota(event)) for event, count in self._told.items())
         if self._brief and untold:
-            self.say(f"{_INDENT}... and {untold} more such lines; `yarnlab replay` has all", "dim")
+            self.say(f"{MARGIN}... and {untold} more such lines; `yarnlab replay` has all", "dim")
         self.say("")
         for job in summary.jobs[:JOBS_LISTED]:
             self._describe(job, with_counters=len(summary.jobs) <= JOBS_WITH_COUNTERS)

@@ -19,11 +19,9 @@ def explain(
     ] = None,
 ) -> None:
     """Say why something happened; with no ID, why the job ended as it did and where time went."""
-    from cluster.cli.pages import show_page, warn_if_cut_off
+    from cluster.cli.logs import reading
+    from cluster.cli.pages import show_page
     from cluster.history.explain import Explainer
-    from cluster.history.reader import Log
 
-    log = Log.open(run)
-    explainer = Explainer(log)
-    warn_if_cut_off(log, explainer.state)
-    show_page(explainer.explain(subject))
+    with reading(run) as log:
+        show_page(Explainer(log).explain(subject))

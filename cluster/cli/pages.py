@@ -7,15 +7,14 @@ import msgspec
 
 from actors.runtime.events import Record
 from cluster.cli.console import STYLES, Terminal
-from cluster.history.explain.explanation import MARGIN, Explanation
+from cluster.history.explain.explanation import Explanation
 from cluster.history.moment import describe_moment, moment_data
 from cluster.history.phrases import PHRASES
 from cluster.history.reader import Log
 from cluster.history.selection import Filters, Selection
-from cluster.history.state import ClusterState, state_at
+from cluster.history.state import state_at
 from cluster.history.story import Line, Narrator
 from cluster.history.summary import Summarizer, Summary
-from cluster.scenario.errors import printable
 
 
 def show_page(page: Explanation) -> None:
@@ -25,25 +24,15 @@ def show_page(page: Explanation) -> None:
         terminal.say(f"\n{section.heading}", "bold")
         for sentence in section.sentences:
             terminal.say(str(sentence), STYLES[sentence.tone])
-            for line in sentence.detail.splitlines():
-                terminal.say(f"{MARGIN}| {line}", "dim")
+            terminal.quote(sentence.detail)
 
 
 def show_moment(log: Log, t: float, *, json: bool) -> None:
     state = state_at(log, t)
-    warn_if_cut_off(log)
     if json:
         print(msgspec.json.encode(moment_data(state, t)).decode())
     else:
         show_page(describe_moment(state, t))
-
-
-def warn_if_cut_off(log: Log, state: ClusterState | None = None) -> None:
-    """Without the final `state`, only a cut within a line shows."""
-    if log.truncated or (state and state.ended is None):
-        last = f", number {state.seq} at {state.t:.1f}s" if state else ""
-        message = f"{log.path} is cut off; it is read up to its last whole event{last}"
-        print(f"yarnlab: {printable(message)}", file=sys.stderr)
 
 
 class Player:
@@ -65,10 +54,9 @@ class Player:
             if line := self._narrator.tell(record):
                 self._show(line)
 
-        variant = f", variant {header.variant}" if header.variant else ""
-        self._terminal.say(f"{header.name} (seed {header.seed}{variant})\n", "bold")
+        self._terminal.announce(header.name, header.seed, header.variant)
+        self._terminal.say("")
         self._log.play(feed)
-        warn_if_cut_off(self._log, summarizer.state)
         self._terminal.conclude(summary := summarizer.summary())
         return summary
 
@@ -82,8 +70,7 @@ class Player:
                 named = f"{line.event}: {line.text}" if line.event in PHRASES else line.text
                 self._show(line._replace(text=named))
 
-        self._log.play(feed, filters.until)
-        warn_if_cut_off(self._log)
+        self._log.play(feed, selected.until)
         if self._last is None:
             print("yarnlab: no event matches", file=sys.stderr)
 

@@ -1,6 +1,5 @@
 """`yarnlab replay`."""
 
-from math import inf
 from pathlib import Path
 from typing import Annotated
 
@@ -61,13 +60,13 @@ def replay(
     json: options.Json = False,
 ) -> None:
     """Tell a run's story from its log. Only --verify runs anything."""
-    from cluster import api
     from cluster.cli import pages
     from cluster.cli.console import Terminal
-    from cluster.history.reader import Log
+    from cluster.cli.logs import reading
     from cluster.history.selection import Filters
+    from cluster.history.summary import summarize
 
-    filters = Filters(job, task, node, event or (), since or 0.0, inf if until is None else until)
+    filters = Filters(job, task, node, event or (), since, until)
     story = filters != Filters() or speed is not None
     if story + (at is not None) + verify > 1 or (story and json):
         raise typer.BadParameter(
@@ -75,21 +74,22 @@ def replay(
         )
     if files and not verify:
         raise typer.BadParameter("--files needs --verify")
-    log, ok = Log.open(run), True
     if verify:
+        from cluster import api
+
         verdict = api.verify(run, files)
         Terminal(stderr=json).say(verdict.message, "green" if verdict.ok else "red")
-        if not verdict.ok:
-            raise typer.Exit(UNMET)
-    if at is not None:
-        pages.show_moment(log, at, json=json)
-    elif json:
-        summary = api.replay(run).summary
-        pages.warn_if_cut_off(log)
-        Terminal(json=True).conclude(summary)
-        ok = verify or summary.ok
-    elif filters != Filters():
-        pages.Player(log, speed).tell_matching(filters)
-    elif not verify:
-        ok = pages.Player(log, speed).tell_story().ok
+        if not (verdict.ok and json):
+            raise typer.Exit(0 if verdict.ok else UNMET)
+    ok = True
+    with reading(run) as log:
+        if at is not None:
+            pages.show_moment(log, at, json=json)
+        elif json:
+            Terminal(json=True).conclude(summary := summarize(log))
+            ok = verify or summary.ok
+        elif filters != Filters():
+            pages.Player(log, speed).tell_matching(filters)
+        else:
+            ok = pages.Player(log, speed).tell_story().ok
     raise typer.Exit(0 if ok else UNMET)

@@ -25,7 +25,8 @@ def report(
     ] = Format.HTML,
 ) -> None:
     """Write a run as one HTML file that works offline. It reads the log alone."""
-    from cluster.history.reader import Log
+    from cluster.cli.logs import reading
     from cluster.report.writing import write_report
 
-    print(write_report(Log.open(run), out, kind))
+    with reading(run) as log:
+        print(write_report(log, out, kind))

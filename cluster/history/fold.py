@@ -29,12 +29,18 @@ class Fold:
                     yield name, getattr(self, attribute)
 
 
-def feeder(*folds: Fold) -> Handler:
-    """A function that shows a record to the folds that want it, in their order."""
+def routes_to(*folds: Fold) -> dict[str, list[Handler]]:
+    """By an event's name, the handlers that want it, in the order of their folds."""
     routes: dict[str, list[Handler]] = {name: [] for name in EVENT_TYPES}
     for fold in folds:
         for name, handler in fold.handlers():
             routes[name].append(handler)
+    return routes
+
+
+def feeder(*folds: Fold) -> Handler:
+    """A function that shows a record to the folds that want it."""
+    routes = routes_to(*folds)
 
     def feed(record: Record) -> None:
         for handler in routes[record["event"]]:

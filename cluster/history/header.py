@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from actors.mapreduce.execution.contract import PythonProgram
 from cluster.scenario import Scenario, Spec, bundled_scenarios
+from cluster.scenario.errors import Mistake
 from cluster.scenario.files import locate
 
 FORMAT = 1
@@ -76,6 +77,15 @@ class Header(Struct, frozen=True):
     def spec(self) -> Spec:
         """The scenario, typed again. It reads no file."""
         return Spec.parse(self.scenario)
+
+    def check(self) -> None:
+        """Raises a Mistake unless it holds all that a reader relies on."""
+        spec = self.spec()
+        if "name" not in self.scenario:
+            raise Mistake("its scenario has no name")
+        for job, expected in spec.expect.jobs.items():
+            if expected.output and job not in self.expected_outputs:
+                raise Mistake(f"it has no digests of the output that {job} is to give")
 
 
 def _programs(scenario: Scenario) -> Iterator[tuple[str, Path]]:

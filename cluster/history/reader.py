@@ -2,21 +2,22 @@
 
 import os
 from collections.abc import Callable, Iterator
-from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, Self, Union
+from typing import Any, BinaryIO, Self
 
 import msgspec
+from msgspec.structs import asdict
 
-from actors.runtime.events import EVENT_TYPES, Record
+from actors.runtime.events import Record
 from cluster.history.header import FORMAT, Header
-from cluster.scenario.errors import Mistake
+from cluster.history.lines import line_decoder
+from cluster.scenario.errors import Mistake, printable
 
 LOG_FILE = "events.jsonl"
 
 _OPENING = b'{"yarnlab_log"'
-_BATCH_BYTES = 1 << 16
-_ENVELOPE = [("seq", int), ("t", float), ("actor", str), ("causes", list[int])]
+_BATCH_BYTES = 1 << 15
 _DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
@@ -26,7 +27,7 @@ class LogError(ValueError):
         self.file, self.line, self.cause = file, line, cause
 
     def __str__(self) -> str:
-        return f"{self.file}{f':{self.line}' if self.line else ''}: {self.cause}"
+        return printable(f"{self.file}{f':{self.line}' if self.line else ''}: {self.cause}")
 
 
 class _Format(msgspec.Struct):
@@ -40,8 +41,8 @@ class Log:
         self.path = path
         self.header = self._read_header(file)
         self._start = file.tell()
-        self.truncated = _ends_mid_line(file, self._start)
-        """Whether it is cut off within a line. That line is left out."""
+        self.cut_off = not _ends_with_its_run(file)
+        """Whether it ends before the run did. A line that is not whole is left out."""
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
@@ -54,14 +55,7 @@ class Log:
             raise LogError(path, None, f"cannot be read: {error.strerror}") from None
 
     def __iter__(self) -> Iterator[Record]:
-        seq = 1
-        with self.path.open("rb") as file:
-            file.seek(self._start)
-            while lines := file.readlines(_BATCH_BYTES):
-                if not _is_whole(lines[-1]):
-                    lines.pop()
-                yield from self._decode(lines, seq)
-                seq += len(lines)
+        return chain.from_iterable(self._batches())
 
     def play(self, feed: Callable[[Record], object], until: float = float("inf")) -> None:
         """Feeds a fold every event up to and including the time `until`."""
@@ -83,30 +77,38 @@ class Log:
                 cause = f"has log format {found}, and this yarnlab reads {FORMAT}; upgrade yarnlab"
                 raise LogError(self.path, 1, cause)
             header = msgspec.json.decode(line, type=Header)
-            header.spec()
+            header.check()
         except (*_DAMAGE, Mistake) as error:
             raise LogError(self.path, 1, f"the header is damaged: {error}") from None
         return header
 
-    def _decode(self, lines: list[bytes], first: int) -> Iterator[Record]:
-        check, decode = _checker().decode, msgspec.json.decode
-        for seq, line in enumerate(lines, first):
-            try:
-                found, record = check(line).seq, decode(line)
-            except _DAMAGE as error:
-                raise LogError(self.path, seq + 1, f"the line is damaged: {error}") from None
-            if found != seq:
-                raise LogError(self.path, seq + 1, f"expected event {seq} here, not {found}")
-            yield record
+    def _batches(self) -> Iterator[list[Record]]:
+        """Decoding and folding each run faster for taking turns in batches."""
+        decode, seq, now, damage = line_decoder().decode, 0, 0.0, ""
+        with self.path.open("rb") as file:
+            file.seek(self._start)
+            while not damage and (lines := file.readlines(_BATCH_BYTES)):
+                if not _is_whole(lines[-1]):
+                    lines.pop()
+                records = []
+                try:
+                    for line in map(decode, lines):
+                        if line.seq != seq + 1 or line.t < now:
+                            damage = _out_of_order(line, seq + 1, now)
+                            break
+                        seq, now = line.seq, line.t
+                        records.append(asdict(line))
+                except _DAMAGE as error:
+                    damage = f"the line is damaged: {error}"
+                yield records
+        if damage:
+            raise LogError(self.path, seq + 2, damage)
 
 
-@cache
-def _checker() -> msgspec.json.Decoder[Any]:
-    lines = tuple(
-        msgspec.defstruct(kind.__name__, _ENVELOPE, bases=(kind,), tag=name, frozen=True)
-        for name, kind in EVENT_TYPES.items()
-    )
-    return msgspec.json.Decoder(Union[lines])  # noqa: UP007 (the members are computed)
+def _out_of_order(line: Any, seq: int, now: float) -> str:
+    if line.seq != seq:
+        return f"expected event {seq} here, not {line.seq}"
+    return f"time runs back, from {now} to {line.t}"
 
 
 def _is_whole(line: bytes) -> bool:
@@ -120,8 +122,10 @@ def _is_whole(line: bytes) -> bool:
     return True
 
 
-def _ends_mid_line(file: BinaryIO, start: int) -> bool:
-    if file.seek(-1, os.SEEK_END) < start or file.read(1) == b"\n":
+def _ends_with_its_run(file: BinaryIO) -> bool:
+    file.seek(max(0, file.seek(0, os.SEEK_END) - _BATCH_BYTES))
+    try:
+        last = msgspec.json.decode(file.read().rstrip().rpartition(b"\n")[2], type=Record)
+    except _DAMAGE:
         return False
-    file.seek(start)
-    return not all(map(_is_whole, file))
+    return last.get("event") == "run.ended"

@@ -20,8 +20,8 @@ class Filters:
     node: str | None = None
     events: Sequence[str] = ()
     """Patterns, of which one must match."""
-    since: float = 0.0
-    until: float = inf
+    since: float | None = None
+    until: float | None = None
 
 
 class Selection:
@@ -35,13 +35,15 @@ class Selection:
         except Mistake as mistake:
             raise ScenarioError(Place("--task"), mistake.cause, mistake.suggestion) from None
         self._filters = filters
+        self._since = filters.since or 0.0
+        self.until = inf if filters.until is None else filters.until
         self._matchers = [Matcher(parse_pattern(text)) for text in filters.events]
 
     def __call__(self, record: Record) -> bool:
         wanted = self._filters
         # A matcher has a memory, so each must see the record.
         matched = [matcher(record) for matcher in self._matchers]
-        if (matched and not any(matched)) or not wanted.since <= record["t"] <= wanted.until:
+        if (matched and not any(matched)) or not self._since <= record["t"] <= self.until:
             return False
         struck = [part for target in record.get("targets", ()) for part in target.split("/")]
         return (

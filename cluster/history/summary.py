@@ -5,7 +5,6 @@ from collections import Counter
 from msgspec import Struct
 
 from cluster.history.expectations import Expectations
-from cluster.history.fold import feeder
 from cluster.history.header import Header
 from cluster.history.invariants import INVARIANTS, Violation
 from cluster.history.reader import Log
@@ -60,7 +59,7 @@ class Summarizer:
         self._header = header
         self._invariants = [invariant(self.state) for invariant in INVARIANTS]
         self._expectations = Expectations(self.state, header.expected_outputs)
-        self.feed = feeder(self.state, *self._invariants, self._expectations)
+        self.feed = self.state.feeder(*self._invariants, self._expectations)
 
     def summary(self) -> Summary:
         state, header = self.state, self._header

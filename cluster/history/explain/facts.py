@@ -10,7 +10,7 @@ from actors.runtime.configuration import Configuration
 from actors.runtime.configuration.deprecated import CURRENT_NAMES
 from actors.runtime.events import Record, mapreduce, yarn
 from cluster.history.explain.trails import Key, Trails
-from cluster.history.fold import Fold, feeder, on
+from cluster.history.fold import Fold, on
 from cluster.history.header import Header
 from cluster.history.invariants import INVARIANTS
 from cluster.history.state import Attempt, ClusterState
@@ -35,7 +35,7 @@ class Facts(Fold):
         """Of the maps that a reducer copied, the one that ended last."""
         self._objections: dict[Key, list[Record]] = {}
         self._configurations: dict[str, dict[str, str]] = {}
-        self.feed = feeder(self.state, self.trails, self, *self.invariants)
+        self.feed = self.state.feeder(self.trails, self, *self.invariants)
 
     @cached_property
     def attempts_of(self) -> dict[Key, list[Attempt]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from actors.runtime.events import EVENT_TYPES, Record, run
-from cluster.history.fold import Fold, Handler, feeder, on
+from cluster.history.fold import Fold, Handler, on, routes_to
 from cluster.history.header import Header
 from cluster.history.reader import Log
 from cluster.history.state.files import File, Files, Folder
@@ -42,7 +42,8 @@ class ClusterState(Fold):
         """The `fault.injected` events that no `fault.lifted` has undone."""
         self.ended: Record | None = None
         self._last: Record = {"seq": 0, "t": 0.0}
-        self.feed = feeder(self)
+        self._parts = (self, self.yarn, Jobs(self.jobs), self.files, self.waits)
+        self.feed = self.feeder()
 
     @property
     def t(self) -> float:
@@ -52,14 +53,16 @@ class ClusterState(Fold):
     def seq(self) -> int:
         return int(self._last["seq"])
 
-    def handlers(self) -> Iterator[tuple[str, Handler]]:
-        yield from ((name, self._advance) for name in EVENT_TYPES)
-        yield from super().handlers()
-        for part in (self.yarn, Jobs(self.jobs), self.files, self.waits):
-            yield from part.handlers()
+    def feeder(self, *folds: Fold) -> Handler:
+        """A `feed` that goes on to show each record to these folds."""
+        routes = routes_to(*self._parts, *folds)
 
-    def _advance(self, record: Record) -> None:
-        self._last = record
+        def feed(record: Record) -> None:
+            self._last = record
+            for handler in routes[record["event"]]:
+                handler(record)
+
+        return feed
 
     @on(run.FaultInjected)
     def _strike(self, record: Record) -> None:

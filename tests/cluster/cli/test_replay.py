@@ -47,6 +47,7 @@ def test_the_story_and_the_summary_are_the_runs(race):
             ["--job", "words", "--event", "{event: 'task.*', type: map}"],
             "{event: 'task.*', type: map}",
         ),
+        (["--from", "0"], "*"),
         (["--from", "10", "--to", "1min"], "{event: '*', t: {min: 10s, max: 60s}}"),
     ],
 )
@@ -86,14 +87,22 @@ def test_a_moment_of_a_large_cluster_fits_a_page(workers, tmp_path):
     assert "\n  node299 " in page
 
 
-def test_a_cut_off_log_opens_and_says_so(race, tmp_path):
+@pytest.mark.parametrize("cut_before", [b'"commit.granted","causes"', b'{"seq":200,'])
+def test_a_cut_off_log_opens_and_says_so(race, tmp_path, cut_before):
     whole = race.log.path.read_bytes()
-    (tmp_path / "events.jsonl").write_bytes(whole[: whole.index(b'"commit.granted","causes"')])
-    for command, status in (("replay", 1), ("explain", 0)):
-        done = invoke(command, tmp_path)
-        assert done.exit_code == status
-        assert "is cut off" in done.stderr
-    assert "B: (it has ended)" in output("diff", race.folder, tmp_path)
+    (tmp_path / "events.jsonl").write_bytes(whole[: whole.index(cut_before)])
+    for status, command, *options in (
+        (1, "replay"),
+        (1, "replay", "--json"),
+        (0, "replay", "--at", "1h"),
+        (0, "replay", "--job", "words"),
+        (0, "explain"),
+        (0, "report"),
+        (0, "diff", race.folder),
+    ):
+        done = invoke(command, tmp_path, *options)
+        assert (done.exit_code, done.stderr.count("is cut off")) == (status, 1), (command, options)
+    assert "A: (it has ended)" in done.stdout
 
 
 def test_diff_names_the_setting_the_parting_and_the_outcome(race, workers, tmp_path):

@@ -31,10 +31,21 @@ def saved(tmp_path):
 def test_a_log_cut_off_mid_line_opens_up_to_its_last_whole_event(lines, saved):
     log = saved(*lines[:100], lines[100][:40])
     summary = summarize(log)
-    assert log.truncated
+    assert log.cut_off
     assert [event["seq"] for event in log] == list(range(1, 100))
     assert (summary.ok, summary.ended, summary.jobs[0].state) == (False, "cut_off", "UNFINISHED")
     assert summary.violations == ()
+
+
+def test_a_record_is_its_line(lines, saved):
+    assert [msgspec.json.encode(each) + b"\n" for each in saved(*lines)] == lines[1:]
+
+
+def test_what_comes_before_the_damage_can_be_read(lines, saved):
+    log, seen = saved(*lines[:100], b"?\n"), []
+    with pytest.raises(LogError, match=r"events\.jsonl:101: "):
+        log.play(seen.append)
+    assert len(seen) == 99
 
 
 def test_a_header_alone_is_a_log_with_no_events(lines, saved):
@@ -44,7 +55,7 @@ def test_a_header_alone_is_a_log_with_no_events(lines, saved):
 def test_line_endings_change_nothing(lines, saved):
     clean = list(saved(*lines))
     log = saved(b"".join(lines).replace(b"\n", b"\r\n").rstrip())
-    assert not log.truncated
+    assert not log.cut_off
     assert list(log) == clean
 
 
@@ -78,6 +89,8 @@ def test_a_folder_with_no_log_is_refused(tmp_path):
         (b'"job":"nap"', b'"job":"other"', "names 'other'"),
         (b"attempt.launched", b"attempt.lunched", "attempt.lunched"),
         (b'"seq":', b'"seq":9', "expected event"),
+        (b'"t":', b'"t":-', "time runs back"),
+        (b',"actor"', b'e300,"actor"', r"<= .* at `\$.t`"),
     ],
 )
 def test_a_damaged_line_is_named(old, new, cause, lines, saved):
@@ -85,6 +98,36 @@ def test_a_damaged_line_is_named(old, new, cause, lines, saved):
     log = saved(*lines[:at], lines[at].replace(old, new), *lines[at + 1 :])
     with pytest.raises(LogError, match=f"events.jsonl:{at + 1}: .*{cause}"):
         summarize(log)
+
+
+@pytest.mark.parametrize(("event", "field"), [("am.started", "am"), ("job.submitted", "maps")])
+def test_a_count_that_would_take_for_ever_is_damage(event, field, lines, saved):
+    at = next(n for n, line in enumerate(lines) if event.encode() in line)
+    line = msgspec.json.encode(msgspec.json.decode(lines[at]) | {field: 10**15})
+    with pytest.raises(LogError, match=rf"events.jsonl:{at + 1}: .*`\$.{field}`"):
+        list(saved(*lines[:at], line))
+
+
+def test_a_field_that_the_event_does_not_have_reaches_no_fold(lines, saved):
+    log = saved(lines[0], lines[1].replace(b'"seq"', b'"targets":7,"seq"'))
+    assert list(log) == [msgspec.json.decode(lines[1])]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b'"scenario":{"name":"scenario",', b'"scenario":{', "no name"),
+        (b'"jobs":[', b'"expect":{"jobs":{"nap":{"output":"want"}}},"jobs":[', "no digests"),
+    ],
+)
+def test_a_header_that_lacks_something_is_refused(old, new, cause, lines, saved):
+    with pytest.raises(LogError, match=f"events.jsonl:1: the header is damaged: .*{cause}"):
+        saved(lines[0].replace(old, new))
+
+
+def test_an_error_holds_no_control_codes(tmp_path):
+    with pytest.raises(LogError, match=r"run\\x1b\[2J: cannot be read"):
+        Log.open(tmp_path / "run\x1b[2J")
 
 
 def test_the_header_depends_on_contents_and_not_on_place(tmp_path, monkeypatch):
