@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
+from actors.runtime.events import Record
 from cluster.history.explain.explanation import Explanation, Section, Sentence
 from cluster.history.phrases import describe, describe_fault
 from cluster.history.state import Attempt, ClusterState, File, Folder, Job, Node
+from cluster.history.state.faults import INSTANT
 from cluster.history.wording import counted, some
 
 T = TypeVar("T")
@@ -16,12 +18,11 @@ MOST_ROWS, MOST_JOBS, MOST_ENTRIES = 16, 4, 8
 
 
 def describe_moment(state: ClusterState, t: float) -> Explanation:
-    faults = _rows(state.faults, lambda each: f"{describe_fault(each)}, at {each['t']:.1f}s")
+    faults = _in_force(state)
+    states = _tally(each.state for each in state.nodes.values())
     parts = {
-        "Faults in force": faults,
-        f"Nodes, as the RM sees them: {_tally(each.state for each in state.nodes.values())}": (
-            _nodes(state)
-        ),
+        "Faults in force": _rows(faults, lambda f: f"{describe_fault(f)}, at {f['t']:.1f}s"),
+        f"Nodes, as the RM sees them: {states}": _nodes(state, faults),
         "Queues": _queues(state),
     }
     jobs = sorted(state.jobs.values(), key=lambda job: (job.submitted is None, bool(job.end)))
@@ -36,7 +37,7 @@ def describe_moment(state: ClusterState, t: float) -> Explanation:
         if lines
     )
     over = f"; the run ended at {state.t:.1f}s" if state.ended else ""
-    return Explanation(f"At {t:g}s, after {counted(state.seq, 'event')}{over}", tuple(sections))
+    return Explanation(f"At {t:.13g}s, after {counted(state.seq, 'event')}{over}", tuple(sections))
 
 
 def moment_data(state: ClusterState, t: float) -> dict[str, Any]:
@@ -44,7 +45,7 @@ def moment_data(state: ClusterState, t: float) -> dict[str, Any]:
     return {
         "t": t,
         "seq": state.seq,
-        "faults": state.faults,
+        "faults": _in_force(state),
         "nodes": list(state.nodes.values()),
         "queues": list(state.queues.values()),
         "jobs": list(state.jobs.values()),
@@ -52,8 +53,38 @@ def moment_data(state: ClusterState, t: float) -> dict[str, Any]:
     }
 
 
-def _nodes(state: ClusterState) -> list[str]:
-    struck = {target for fault in state.faults for target in fault["targets"]}
+def _in_force(state: ClusterState) -> list[Record]:
+    """Each fault that still holds something, with those of its targets that it holds."""
+    faults = state.faults
+    restarts = {
+        target: each["seq"]
+        for each in faults
+        if each["kind"] == "restart"
+        for target in each["targets"]
+    }
+    # An attempt or an AM that was given up may run on, and a fault on it then still matters.
+    gone = set(_ended(state)) - {each["process"] for each in state.yarn.running.values()}
+
+    def holds(fault: Record, target: str) -> bool:
+        restarted = max(restarts.get(target, 0), restarts.get(target.removesuffix("/nm"), 0))
+        return target not in gone and not (fault["kind"] == "crash" and restarted > fault["seq"])
+
+    return [
+        fault | {"targets": held}
+        for fault in faults
+        if fault["kind"] not in INSTANT
+        and (held := [target for target in fault["targets"] if holds(fault, target)])
+    ]
+
+
+def _ended(state: ClusterState) -> Iterator[str]:
+    for job in state.jobs.values():
+        yield from (f"{job.name}/{each.id}" for each in job.attempts.values() if each.outcome)
+        yield from (f"{job.name}/am{n}" for n, am in job.masters.items() if am.ended is not None)
+
+
+def _nodes(state: ClusterState, faults: Iterable[Record]) -> list[str]:
+    struck = {target for fault in faults for target in fault["targets"]}
 
     def row(node: Node) -> str:
         guests = (each.process or "a container not yet in use" for each in node.containers.values())

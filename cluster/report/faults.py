@@ -8,8 +8,7 @@ from actors.runtime.events import Record, run
 from cluster.history.fold import Fold, on
 from cluster.history.phrases import describe_fault
 from cluster.history.state import ClusterState
-
-_INSTANT = ("restart", "fail", "kill", "lose_output", "corrupt_output")
+from cluster.history.state.faults import INSTANT
 
 
 class Strike(Struct):
@@ -48,7 +47,7 @@ class Faults(Fold):
     @on(run.FaultInjected)
     def _strike(self, record: Record) -> None:
         seq, kind, now, text = record["seq"], record["kind"], record["t"], describe_fault(record)
-        end = now if kind in _INSTANT else None
+        end = now if kind in INSTANT else None
         self._by_seq[seq] = [
             Strike(seq, kind, target, record["detail"], text, now, end)
             for target in record["targets"]

@@ -1,11 +1,10 @@
 """The cluster at any time, rebuilt from the log. Times are virtual seconds."""
 
-from collections.abc import Iterator
-
-from actors.runtime.events import EVENT_TYPES, Record, run
+from actors.runtime.events import Record, run
 from cluster.history.fold import Fold, Handler, on, routes_to
 from cluster.history.header import Header
 from cluster.history.reader import Log
+from cluster.history.state.faults import Faults
 from cluster.history.state.files import File, Files, Folder
 from cluster.history.state.mapreduce import Jobs
 from cluster.history.state.model import Attempt, Container, Job, Master, Node, Queue, Task
@@ -38,11 +37,10 @@ class ClusterState(Fold):
         self.queues = self.yarn.queues
         self.files = Files()
         self.waits = Waits()
-        self.faults: list[Record] = []
-        """The `fault.injected` events that no `fault.lifted` has undone."""
+        self._faults = Faults()
         self.ended: Record | None = None
         self._last: Record = {"seq": 0, "t": 0.0}
-        self._parts = (self, self.yarn, Jobs(self.jobs), self.files, self.waits)
+        self._parts = (self, self.yarn, Jobs(self.jobs), self.files, self.waits, self._faults)
         self.feed = self.feeder()
 
     @property
@@ -52,6 +50,11 @@ class ClusterState(Fold):
     @property
     def seq(self) -> int:
         return int(self._last["seq"])
+
+    @property
+    def faults(self) -> list[Record]:
+        """The `fault.injected` events that no `fault.lifted` has undone."""
+        return list(self._faults.unlifted.values())
 
     def feeder(self, *folds: Fold) -> Handler:
         """A `feed` that goes on to show each record to these folds."""
@@ -63,17 +66,6 @@ class ClusterState(Fold):
                 handler(record)
 
         return feed
-
-    @on(run.FaultInjected)
-    def _strike(self, record: Record) -> None:
-        self.faults.append(record)
-
-    @on(run.FaultLifted)
-    def _lift(self, record: Record) -> None:
-        for strike in self.faults:
-            if (strike["fault"], strike["targets"]) == (record["fault"], record["targets"]):
-                self.faults.remove(strike)
-                return
 
     @on(run.RunEnded)
     def _end(self, record: Record) -> None:

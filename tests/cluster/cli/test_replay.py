@@ -77,6 +77,31 @@ def test_a_moment_shows_slots_and_the_output_tree(race):
     assert sum(len(node["containers"]) for node in moment["nodes"]) == 3
 
 
+def test_a_fault_that_is_over_is_not_in_force(workers, tmp_path):
+    job = {"name": "nap", "example": "sleep", "maps": 3, "map_time": "5min"}
+    job["place"] = {"am": "well", "*": "well"}
+    faults = [
+        {"at": "10s", "fail": "m_000000_0"},
+        {"at": "11s", "crash": ["node1", "node2"]},
+        {"at": "12s", "restart": "node1"},
+        {"at": "13s", "crash": "m_000001_0"},
+        {"at": "14s", "slow": "m_000002_0", "factor": 2},
+    ]
+    nodes = {"idle": {"count": 2}, "well": {"count": 3}}
+    scenario = {"cluster": {"nodes": nodes}, "jobs": [job], "faults": faults, "stop_at": "30s"}
+    cluster.run(scenario, out=tmp_path, workers=workers)
+    moment = json.loads(output("replay", tmp_path, "--at", 30, "--json"))
+    assert [each["targets"] for each in moment["faults"]] == [["node2"], ["nap/m_000002_0"]]
+    assert "node1 crashes" not in output("replay", tmp_path, "--at", 30)
+
+
+def test_a_fault_holds_an_attempt_that_was_given_up_but_runs_on(workers, tmp_path):
+    result = cluster.run("late-committer", out=tmp_path, workers=workers)
+    lifted = result.find("fault.lifted")[-1]
+    moment = json.loads(output("replay", tmp_path, "--at", lifted["t"] - 0.001, "--json"))
+    assert lifted["targets"] in [each["targets"] for each in moment["faults"]]
+
+
 def test_a_moment_of_a_large_cluster_fits_a_page(workers, tmp_path):
     job = {"name": "nap", "example": "sleep", "maps": 100, "map_time": "1min"}
     faults = [{"at": "1s", "crash": "node299"}]

@@ -113,3 +113,13 @@ def test_state_at_a_time_includes_that_moments_events(tmp_path, workers):
     assert (before.outcome, before.ended, before.phase) == ("", None, "map")
     assert (after.outcome, after.ended) == ("SUCCEEDED", done["t"])
     assert [len(state_at(result.log, t).faults) for t in (0.5, 2, 4)] == [0, 1, 0]
+
+
+def test_of_two_strikes_on_one_target_the_right_one_is_lifted(tmp_path, workers):
+    times = {"m_000000": "60s", "m_000001": "10s"}
+    job = {"name": "nap", "example": "sleep", "maps": 2, "reducers": 0, "times": times}
+    end = {"event": "attempt.succeeded", "attempt": "$attempt"}
+    fault = {"when": "attempt.scheduled", "times": 2, "slow": "node1", "factor": 1, "until": end}
+    result = cluster.run({"jobs": [job], "faults": [fault]}, out=tmp_path, workers=workers)
+    first, _ = result.find("fault.injected")
+    assert state_at(result.log, 30).faults == [first]
