@@ -11,6 +11,7 @@ from cluster.scenario.errors import Place
 from cluster.traces import limits
 from cluster.traces.costs import RELAUNCH
 from cluster.traces.jhist_records import Event, Record
+from cluster.traces.masters import masters_before
 from cluster.traces.trace import Attempt, Fate, Job, Master, Task, Trace
 
 _ID = re.compile(r"(?:task|attempt)_.+_([mr])_([0-9]{1,9})(?:_([0-9]{1,6}))?")
@@ -44,7 +45,12 @@ def read_history(records: Iterable[Record], file: str) -> Trace:
     if not history.job.state:
         cause = "the history ends here, before its job does: it is truncated, or its AM never ended"
         raise ScenarioError(where, cause)
-    return history.finish()
+    trace, job = history.finish(), history.job
+    lost = sum(masters_before(job, task) for tasks in job.tasks.values() for task in tasks)
+    if lost > limits.TASKS:  # a few records could otherwise fill the memory
+        cause = f"does not fit in a scenario: {lost:,} attempts would die with their AMs"
+        raise ScenarioError(Place(file), cause)
+    return trace
 
 
 class _History:

@@ -14,7 +14,8 @@ from cluster.scenario import ScenarioError
 from cluster.scenario.errors import Place
 from cluster.traces import limits
 
-FORMS = JSON, BINARY = b"Avro-Json", b"Avro-Binary"
+JSON = b"Avro-Json"
+FORMS = JSON, b"Avro-Binary"
 
 Long = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 Count = Annotated[int, Meta(ge=0, le=limits.TASKS)]

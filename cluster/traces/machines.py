@@ -63,7 +63,8 @@ def _room_gb(job: Job) -> dict[str, int]:
     for host in (*maps, *reduces, *masters):
         # Reducers that come early must not shut out the maps that they wait for.
         slots = max(_peak(maps[host] + reduces[host]), _peak(reduces[host]) + bool(maps[host]))
-        room[host] = slots * _TASK_GB + _AM_GB * (host in masters)
+        # An attempt that failed at its launch took no time, but it did take a container.
+        room[host] = max(slots, bool(reduces[host])) * _TASK_GB + _AM_GB * (host in masters)
     return room
 
 

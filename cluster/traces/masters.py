@@ -41,5 +41,10 @@ def first_starts(job: Job) -> dict[int, int]:
 
 def lost_attempts(job: Job, task: Task) -> list[str]:
     """A history forgets what was under way when an AM died. The replay starts it, in vain."""
+    return [f"{task.id}_{am * ATTEMPTS_PER_AM}" for am in range(masters_before(job, task))]
+
+
+def masters_before(job: Job, task: Task) -> int:
+    """How many AMs died before the task's first attempt in the history."""
     first = task.attempts[0].am if task.attempts else len(job.masters)
-    return [f"{task.id}_{am * ATTEMPTS_PER_AM}" for am in range(min(first, len(job.masters)) - 1)]
+    return max(0, min(first, len(job.masters)) - 1)

@@ -83,14 +83,15 @@ class _Job(Struct, rename=_dotted):
 
 def read_sls(head: bytes, stream: io.BufferedIOBase, file: str) -> Trace:
     """`head` is what has been read of `stream` already."""
-    trace, tasks = Trace("", [], {}, NODE_MB), 0
+    trace, tasks, nodes = Trace("", [], {}, NODE_MB), 0, 0
     for where, data in _objects(_read_text(head, stream, file), file):
         for key in _RELATIVES.keys() & data.keys():
             raise ScenarioError(where, f"is {_RELATIVES[key]}, not a trace in SLS's own format")
         if "num.nodes" in data:
             header = _typed(data, _Header, where)
-            for node in range(header.num_nodes):
+            for node in range(nodes, header.num_nodes):  # every job may say it again
                 trace.racks[f"node{node}"] = f"rack{node % header.num_racks}"
+            nodes = max(nodes, header.num_nodes)
             if "job.tasks" not in data:
                 continue
         job = _typed(data, _Job, where)
@@ -128,7 +129,7 @@ def _add(written: _Job, trace: Trace) -> None:
 def _typed(data: dict[str, Any], kind: Any, where: Place) -> Any:
     try:
         return msgspec.convert(data, kind, strict=False)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:  # as for a lone \ud800
         raise ScenarioError(where, f"in the SLS object that starts here: {error}") from None
 
 

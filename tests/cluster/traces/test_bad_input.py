@@ -29,6 +29,13 @@ def with_stranger():
     return history.end()
 
 
+def with_many_masters():
+    history = History(20_000)
+    for _ in range(50):
+        history.add("AM_STARTED")
+    return history.end("JOB_FAILED")
+
+
 REFUSALS = {
     "empty": (b"", "trace: holds no job"),
     "xml": (b"<configuration/>", "trace:1: is neither a job history"),
@@ -53,6 +60,8 @@ REFUSALS = {
     "rumen": (sls({"jobID": "job_1"}), "trace:1: is a Rumen trace"),
     "many tasks": (sls(sls_job(sls_task(5, 10**12))), "trace:1: .*500,000 tasks"),
     "many jobs": (sls(JOB | {"job.count": 10_001}), "trace:1: .*10,000 jobs"),
+    "many lost attempts": (with_many_masters(), "trace: does not fit .* 1,000,000 attempts"),
+    "half a character": (sls(JOB | {"\ud800": 1}), "trace:1: .*surrogate"),
     "long task": (sls(sls_job(sls_task(10**8))), "trace: does not fit .*30 days"),
 }
 

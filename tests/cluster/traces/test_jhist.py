@@ -94,3 +94,12 @@ def test_text_stays_text(lab, tmp_path, text):
     run = lab.check(written)
     assert run.values("kind", "fault.injected") == ["fail"]
     assert run.job.attempts_launched == 2
+
+
+def test_a_host_whose_only_attempt_failed_at_its_launch(lab, tmp_path):
+    history = History(1, 1)
+    history.attempt("m_000000_0", "a", 10, 20)
+    history.attempt("r_000000_0", "b", 22, 22, "FAILED", "Container launch failed")
+    history.attempt("r_000000_1", "a", 24, 40)
+    run = lab.check(imported(history.end(), tmp_path))
+    assert run.one("attempt.failed")["attempt"] == "r_000000_0"

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from cluster.scenario import from_text
@@ -58,3 +60,11 @@ def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
 
 def test_an_accent_survives_however_it_is_composed(tmp_path):
     assert 'user: "zoë"' in imported(sls(sls_job(sls_task(5), user="zoe\u0308")), tmp_path)
+
+
+def test_every_job_may_repeat_the_header(tmp_path):
+    header, job = {"num.nodes": 50_000}, sls_job(sls_task(5))
+    began = time.process_time()
+    repeated = imported(sls(*[header] * 2000, job), tmp_path)
+    assert time.process_time() - began < 10  # half a minute, if each makes every node again
+    assert repeated == imported(sls(header, job), tmp_path)
