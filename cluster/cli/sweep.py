@@ -35,6 +35,7 @@ def sweep(
     from cluster.experiments import sweeping
     from cluster.experiments.sweeping.statistics import LEGEND
     from cluster.experiments.sweeping.sweep import PAGE, RESULTS
+    from cluster.history.wording import counted
 
     with parting_words(), showing_progress(quiet=False) as progress:
         done = sweeping.sweep(
@@ -54,7 +55,7 @@ def sweep(
         print(f"yarnlab: {note}", file=sys.stderr)
     say, first = Terminal().say, done.cells[0]
     kept = f", of which {done.resumed:,} were there already" if done.resumed else ""
-    say(f"{len(done.rows):,} runs{kept}\n", "bold")
+    say(f"{counted(len(done.rows), 'run')}{kept}\n", "bold")
     lines = [[*cell.values.values(), *cell.describe().values()] for cell in done.cells]
     say(columns([[*first.values, *first.describe()], *lines], left=len(first.values)))
     say(f"\n{textwrap.fill(LEGEND, 96)}\n", "dim")

@@ -86,7 +86,10 @@ class Table:
         self._file.seek(0)
         content = self._file.read()
         whole = content[: content.rfind(b"\r\n") + 2] if b"\r\n" in content else b""
-        lines = list(csv.reader(io.StringIO(whole.decode(errors="replace"), newline="")))
+        try:
+            lines = list(csv.reader(io.StringIO(whole.decode(errors="replace"), newline="")))
+        except csv.Error:
+            raise self._changed(None) from None
         rows = [self._read(run, cells, next(plan)) for run, cells in enumerate(lines[1:], 1)]
         ours = _line(self._heading) + b"".join(_line(_cells(row)) for row in rows)
         if not (content.startswith(ours) and whole == ours) and not ours.startswith(content):

@@ -70,7 +70,9 @@ def test_nothing_else_is_overwritten(tmp_path, here):
     out = cluster.sweep(scenario, seeds=1, out=tmp_path / "out", executor=here).folder
     refused("another grid", scenario, ["jobs.job.reducers=1,2"])
     results = out / "results.csv"
-    for edited in (results.read_bytes().replace(b"\r\n", b"\n"), b"my,own\r\nnotes,here\r\n"):
+    ours = results.read_bytes()
+    stray_quote = b'"' + ours * 1000
+    for edited in (ours.replace(b"\r\n", b"\n"), b"my,own\r\nnotes,here\r\n", stray_quote):
         results.write_bytes(edited)
         refused("was changed", scenario)
     (tmp_path / "in.txt").write_text("other words\n")
