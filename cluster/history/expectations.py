@@ -8,7 +8,7 @@ from cluster.history.fold import Fold, Handler, on
 from cluster.history.header import Digests
 from cluster.history.state import ClusterState, File, Job
 from cluster.history.state.model import UNFINISHED
-from cluster.history.wording import counted, seconds, some
+from cluster.history.wording import counted, headline, seconds, some
 from cluster.scenario import EventExpectation, Fault, JobExpectation, Matcher, Pattern, nearest
 
 _NEAR_MISSES = 2000
@@ -97,7 +97,7 @@ def _unmet_by_job(
 ) -> Iterator[str]:
     end = job.end or {"reason": "", "counters": {}}
     if ("RUNNING" if job.state == UNFINISHED else job.state) not in expected.state:
-        reason = end["reason"].partition("\n")[0].rstrip(".")
+        reason = headline(end["reason"]).rstrip(".")
         wanted = " or ".join(expected.state)
         yield f"Job {job.name} is {job.state}, not {wanted}{f': {reason}' if reason else ''}."
     took = job.duration(now)

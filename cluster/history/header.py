@@ -83,6 +83,8 @@ class Header(Struct, frozen=True):
         spec = self.spec()
         if "name" not in self.scenario:
             raise Mistake("its scenario has no name")
+        if len(set(names := spec.job_names())) < len(names):
+            raise Mistake("two of its jobs have one name")
         for job, expected in spec.expect.jobs.items():
             if expected.output and job not in self.expected_outputs:
                 raise Mistake(f"it has no digests of the output that {job} is to give")

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from actors.runtime.events import Record
-from cluster.history.wording import some
+from cluster.history.wording import counted, headline, some
 
 Tone = Literal["plain", "progress", "fault", "bad", "recovery", "good"]
 
@@ -154,7 +154,7 @@ def _spell(value: object) -> str:
 
 def _words(record: Record) -> dict[str, str]:
     words = {
-        "headline": str(record.get("reason", "")).strip().partition("\n")[0],
+        "headline": headline(record.get("reason", "")),
         "where": f" on {record['node']}" if record.get("node") else "",
         "targets": some(record.get("targets", ())),
     }
@@ -165,7 +165,7 @@ def _words(record: Record) -> dict[str, str]:
             words["purpose"] = _PURPOSES.get(why, "")
         case {"event": "am.recovered", "markers": markers, "tasks": tasks}:
             found = f"finds {some(markers)} and " if markers else ""
-            words["findings"] = f"{found}recovers {tasks} finished tasks"
+            words["findings"] = f"{found}recovers {counted(tasks, 'finished task')}"
         case {"event": "actor.waiting", "who": who, "on": on, "why": why}:
             words["waiting"] = f"{who}: waiting for {on} ({why})" if on else f"{who}: no more wait"
         case {"event": "speculation.declined", "task": task, "type": kind, "reason": reason}:

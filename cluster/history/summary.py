@@ -90,11 +90,11 @@ class Summarizer:
 
     def _summarize(self, job: Job) -> JobSummary:
         now, attempts = self.state.t, job.attempts.values()
-        winners = {task.winner for task in job.tasks.values()}
+        winners = job.winners()
         launched = [each for each in attempts if each.launched is not None]
         backups = [each for each in launched if each.why == "backup"]
         outcomes = Counter(each.outcome for each in attempts)
-        wasted = (each.runtime(now) for each in launched if each.outcome and each.id not in winners)
+        wasted = (each.runtime(now) for each in job.wasted())
         return JobSummary(
             name=job.name,
             state=job.state,

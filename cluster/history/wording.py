@@ -17,3 +17,8 @@ def counted(count: int, noun: str) -> str:
 
 def seconds(time: float) -> str:
     return f"{time:,.3f}".rstrip("0").rstrip(".") + " s"
+
+
+def headline(reason: str) -> str:
+    """The first line of a diagnostic."""
+    return reason.strip().partition("\n")[0]

@@ -12,6 +12,7 @@ from cluster.history.explain.violations import explain_violation
 from cluster.history.invariants import Violation
 from cluster.history.reader import Log
 from cluster.history.state import Job
+from cluster.history.wording import counted
 
 MOST_JOBS = MOST_VIOLATIONS = 3
 
@@ -56,12 +57,12 @@ class Explainer:
             title = f"{facts.header.name}: {len(jobs):,} jobs"
             sections = [section for each in told for section in _under_its_title(each)]
         sections[:0] = [section for each in broken for section in each.sections]
-        if len(violations) > len(broken):
+        if rest := len(violations) - len(broken):
             remark = Sentence(None, "`yarnlab replay` lists them.")
-            sections.append(Section(f"{len(violations) - len(broken)} more violations", (remark,)))
-        if len(jobs) > len(told):
+            sections.append(Section(counted(rest, "more violation"), (remark,)))
+        if rest := len(jobs) - len(told):
             remark = Sentence(None, f"Name one to have it explained, as in {jobs[MOST_JOBS].name}.")
-            sections.append(Section(f"{len(jobs) - len(told):,} more jobs", (remark,)))
+            sections.append(Section(counted(rest, "more job"), (remark,)))
         faults = {fault for each in (*broken, *told) for fault in each.faults}
         return Explanation(title, tuple(sections), tuple(sorted(faults)))
 

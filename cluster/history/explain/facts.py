@@ -24,6 +24,7 @@ class Facts(Fold):
     def __init__(self, header: Header) -> None:
         self.header = header
         self.state = ClusterState(header)
+        self.job_specs = dict(zip(self.state.jobs, self.state.spec.jobs, strict=True))
         self.trails = Trails()
         self.invariants = [invariant(self.state) for invariant in INVARIANTS]
         self.stderr: dict[Key, str] = {}
@@ -86,9 +87,8 @@ class Facts(Fold):
         if self.state.spec.config_files:
             return None
         if job not in self._configurations:
-            spec = self.state.spec
-            own = dict(zip(spec.job_names(), (each.config for each in spec.jobs), strict=True))
-            config = spec.config | own.get(job, {})
+            own = self.job_specs[job].config if job in self.job_specs else {}
+            config = self.state.spec.config | own
             self._configurations[job] = {CURRENT_NAMES.get(n, n): v for n, v in config.items()}
         return self._configurations[job].get(name) or _DEFAULTS.get_str(name)
 

@@ -8,10 +8,10 @@ from cluster.history.explain.explanation import Explanation, Section, Sentence
 from cluster.history.explain.facts import Facts
 from cluster.history.explain.parts import name_faults
 from cluster.history.explain.path import KINDS, Kind, Stretch, critical_path
-from cluster.history.explain.telling import faults_in, tell
+from cluster.history.explain.telling import fault_numbers, faults_in, tell
 from cluster.history.phrases import Tone
 from cluster.history.state import Attempt, Job
-from cluster.history.wording import counted, some
+from cluster.history.wording import counted, headline, some
 
 MOST_STRETCHES = 24
 _TONES: dict[Kind, Tone] = {
@@ -33,7 +33,7 @@ def explain_job(facts: Facts, job: Job) -> Explanation:
     on_path = trails.behind(seq for stretch in path for seq in stretch.seqs)
     verdict = trails.behind(each["seq"] for each in _undoing(facts, job))
     trail = trails.behind(each["seq"] for each in (*on_path, *verdict))
-    wasted = _wasted(job)
+    wasted = job.wasted()
     setbacks = _setbacks(facts, job, wasted)
     told = {each["seq"] for each in trail}
     elsewhere = [each for each in setbacks if each["seq"] not in told]
@@ -47,14 +47,14 @@ def explain_job(facts: Facts, job: Job) -> Explanation:
         Section("Off the critical path", tell(facts, elsewhere)),
         Section("Wasted container time", tuple(_waste_lines(facts, job, wasted))),
     )
-    faults = tuple(sorted({each["fault"] for each in faults_in([*trail, *aside])}))
+    faults = fault_numbers([*trail, *aside])
     return Explanation(_title(facts, job), tuple(s for s in sections if s.sentences), faults)
 
 
 def _title(facts: Facts, job: Job) -> str:
     after, ended = f"after {job.duration(facts.state.t):.1f}s", facts.state.ended
     if job.end:
-        reason = job.end["reason"].strip().partition("\n")[0] * (job.state != "SUCCEEDED")
+        reason = "" if job.state == "SUCCEEDED" else headline(job.end["reason"])
         return f"{job.name} {job.state} {after}" + (f": {reason}" if reason else "")
     if job.submitted is None:
         return f"{job.name} was never submitted"
@@ -103,7 +103,8 @@ def _in_short(
         yield Sentence(None, f"It ended so because of a fault: {name_faults(fatal)}.", "fault")
     elif job.end and verdict:
         yield Sentence(None, "No injected fault led to this.")
-    if slowing := [each for each in faults_in(trail) if each not in fatal]:
+    blamed = {each["seq"] for each in fatal}
+    if slowing := [each for each in faults_in(trail) if each["seq"] not in blamed]:
         yield Sentence(None, f"A fault lies on its critical path: {name_faults(slowing)}.", "fault")
     if aside:
         yield Sentence(None, f"Off the critical path, it also met: {name_faults(aside)}.", "fault")
@@ -114,9 +115,8 @@ def _in_short(
 
 
 def _unsubmitted(facts: Facts, job: Job) -> Iterator[Sentence]:
-    if job.state == "UNFINISHED" and job.submitted is None:
-        spec = facts.state.spec
-        after = dict(zip(spec.job_names(), spec.jobs, strict=True))[job.name].after
+    if job.end is None and job.submitted is None:
+        after = facts.job_specs[job.name].after
         yield Sentence(None, f"It waits for {some(after) or 'its submit_at, or for the RM'}.")
 
 
@@ -134,15 +134,6 @@ def _path_lines(facts: Facts, path: Sequence[Stretch]) -> Iterator[Sentence]:
         yield Sentence(None, f"{len(path) - len(shown):,} shorter stretches are left out.")
 
 
-def _wasted(job: Job) -> list[Attempt]:
-    winners = {task.winner for task in job.tasks.values()}
-    return [
-        each
-        for each in job.attempts.values()
-        if each.launched is not None and each.outcome and each.id not in winners
-    ]
-
-
 def _waste_lines(facts: Facts, job: Job, wasted: Sequence[Attempt]) -> Iterator[Sentence]:
     now = facts.state.t
     if not (total := sum(each.runtime(now) for each in job.attempts.values())):
@@ -154,5 +145,5 @@ def _waste_lines(facts: Facts, job: Job, wasted: Sequence[Attempt]) -> Iterator[
     yield Sentence(None, f"{text} whose work was not used." if wasted else "None.")
     for name, time in Counter({each.id: each.runtime(now) for each in wasted}).most_common(5):
         attempt = job.attempts[name]
-        reason = attempt.reason.strip().partition("\n")[0] or "its AM's successor ran it again"
+        reason = headline(attempt.reason) or "its AM's successor ran it again"
         yield Sentence(None, f"{time:7.1f}s  {name} on {attempt.node}, {attempt.outcome}: {reason}")

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from actors.runtime.events import Record
 from cluster.history.explain.explanation import Explanation, Section, Sentence
 from cluster.history.explain.facts import Facts
-from cluster.history.explain.telling import faults_in, tell
+from cluster.history.explain.telling import fault_numbers, faults_in, tell
 from cluster.history.phrases import describe_fault
 from cluster.history.state import Attempt
-from cluster.history.wording import counted, some
+from cluster.history.wording import counted, headline, some
 
 _OUTCOMES = {
     "SUCCEEDED": "succeeded",
@@ -29,7 +29,7 @@ def explain_attempt(facts: Facts, attempt: Attempt) -> Explanation:
     if len(siblings) > 1 and any(each["event"].startswith("commit.") for each in own):
         others = _events(facts, (each for each in siblings if each is not attempt), contested=True)
         rivals = [each for each in others if each["event"].startswith("commit.")]
-    reason = attempt.reason.strip().partition("\n")[0]
+    reason = headline(attempt.reason)
     where = f" on {attempt.node}" if attempt.node else " without a container"
     title = f"{attempt.id} {_OUTCOMES[attempt.outcome]}{where}" + (f": {reason}" if reason else "")
     events = [*own, *rivals, *_downfall(facts, attempt), *facts.felt_by([attempt])]
@@ -52,9 +52,8 @@ def explain_task(facts: Facts, attempts: Sequence[Attempt]) -> Explanation:
 def explain_master(facts: Facts, job: str, name: str) -> Explanation:
     own = facts.trails.about(job, name)
     failure = next((each for each in own if each["event"] == "am.failed"), None)
-    title = f"AM {own[0]['am']} of {job} " + (
-        f"failed: {failure['reason'].strip().partition(chr(10))[0]}" if failure else "did not fail"
-    )
+    fate = f"failed: {headline(failure['reason'])}" if failure else "did not fail"
+    title = f"AM {name.removeprefix('am')} of {job} {fate}"
     denials = [
         record
         for each in facts.state.jobs[job].attempts.values()
@@ -101,7 +100,7 @@ def _compose(
         Section("What happened", tell(facts, trail)),
         Section("Why it got no backup", tuple(backups)),
     )
-    faults = tuple(sorted({each["fault"] for each in faults_in(trail)}))
+    faults = fault_numbers(trail)
     return Explanation(title, tuple(each for each in sections if each.sentences), faults)
 
 
@@ -118,9 +117,8 @@ def _downfall(facts: Facts, attempt: Attempt) -> list[Record]:
     """An abandoned attempt has no ending of its own: its AM's or its job's stands for it."""
     if attempt.outcome != "LOST":
         return []
-    events = facts.trails.about(attempt.job, f"am{attempt.am}") + facts.trails.about(
-        attempt.job, ""
-    )
+    about = facts.trails.about
+    events = [*about(attempt.job, f"am{attempt.am}"), *about(attempt.job, "")]
     return [each for each in events if each["event"] in ("am.failed", "job.failed", "job.killed")]
 
 
@@ -149,7 +147,7 @@ def _on_fate(facts: Facts, attempt: Attempt) -> Sentence:
     outcome = _OUTCOMES[attempt.outcome]
     if finished and attempt.outcome != "SUCCEEDED":
         outcome = f"succeeded, but later {outcome}"
-    reason = attempt.reason.strip().partition("\n")[0].rstrip(".!")
+    reason = headline(attempt.reason).rstrip(".!")
     text = f"{attempt.id} ({attempt.why}) {outcome}" + (f": {reason}." if reason else ".")
     label = "Slowed by" if attempt.outcome == "SUCCEEDED" else "Cause"
     return Sentence(None, text + (f" {label}: {name_faults(faults)}." if faults else ""))

@@ -51,6 +51,11 @@ def faults_in(records: Iterable[Record]) -> list[Record]:
     return [record for record in records if record["event"] == FAULT]
 
 
+def fault_numbers(records: Iterable[Record]) -> tuple[int, ...]:
+    """Their places in the scenario's list."""
+    return tuple(sorted({each["fault"] for each in faults_in(records)}))
+
+
 def _sentences(facts: Facts, records: Sequence[Record]) -> Iterator[Sentence]:
     totals, seen = Counter(each["event"] for each in records), Counter[str]()
     said: set[str] = set()

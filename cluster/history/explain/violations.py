@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from actors.runtime.events import Record
 from cluster.history.explain.explanation import Explanation, Section, Sentence
 from cluster.history.explain.facts import Facts
-from cluster.history.explain.telling import faults_in, tell
+from cluster.history.explain.telling import fault_numbers, tell
 from cluster.history.invariants import Violation
 
 _BESIDE_THE_POINT = ("attempt.scheduled", "commit.requested", "commit.reserved", "actor.waiting")
@@ -31,8 +31,7 @@ def explain_violation(facts: Facts, violation: Violation, shown: Sequence[Record
     trail = [] if violation.invariant == "liveness" else trails.behind(seqs)
     title = f"Broken invariant {violation.invariant}"
     sentences = (Sentence(None, violation.message, "bad"), *tell(facts, trail))
-    faults = tuple(sorted({each["fault"] for each in faults_in(trail)}))
-    return Explanation(title, (Section(title, sentences),), faults)
+    return Explanation(title, (Section(title, sentences),), fault_numbers(trail))
 
 
 def _authors(facts: Facts, shown: Sequence[Record]) -> Iterator[tuple[str, str]]:

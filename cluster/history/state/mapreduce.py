@@ -1,6 +1,6 @@
 """Jobs, their AMs, tasks and attempts."""
 
-from collections.abc import Iterable
+from collections.abc import Container
 
 from actors.mapreduce.ids import master_address
 from actors.runtime.events import Record, yarn
@@ -139,10 +139,10 @@ def _outcome(record: Record) -> str:
     return str(record["event"]).partition(".")[2].upper()
 
 
-def _give_up(job: Job, numbers: Iterable[int], now: float, reason: str) -> None:
-    for master in filter(None, map(job.masters.get, numbers)):
-        if master.ended is None:
+def _give_up(job: Job, numbers: Container[int], now: float, reason: str) -> None:
+    for master in job.masters.values():
+        if master.number in numbers and master.ended is None:
             master.ended = now
-        for attempt in job.attempts.values():
-            if attempt.am == master.number and not attempt.outcome:
-                attempt.outcome, attempt.reason, attempt.ended = LOST, reason, now
+    for attempt in job.attempts.values():
+        if not attempt.outcome and attempt.am in numbers:
+            attempt.outcome, attempt.reason, attempt.ended = LOST, reason, now

@@ -155,3 +155,15 @@ class Job(Struct):
             return self.committed_by.tasks
         latest = max((n for n, master in self.masters.items() if master.tasks), default=None)
         return self.masters[latest].tasks if latest else {}
+
+    def winners(self) -> set[str]:
+        return {task.winner for task in self.tasks.values()}
+
+    def wasted(self) -> list[Attempt]:
+        """The attempts that ran and ended, and whose work was not used."""
+        winners = self.winners()
+        return [
+            each
+            for each in self.attempts.values()
+            if each.launched is not None and each.outcome and each.id not in winners
+        ]

@@ -118,9 +118,10 @@ def test_a_field_that_the_event_does_not_have_reaches_no_fold(lines, saved):
     [
         (b'"scenario":{"name":"scenario",', b'"scenario":{', "no name"),
         (b'"jobs":[', b'"expect":{"jobs":{"nap":{"output":"want"}}},"jobs":[', "no digests"),
+        (b'"jobs":[', b'"jobs":[{"name":"nap","example":"sleep"},', "one name"),
     ],
 )
-def test_a_header_that_lacks_something_is_refused(old, new, cause, lines, saved):
+def test_a_header_that_readers_cannot_rely_on_is_refused(old, new, cause, lines, saved):
     with pytest.raises(LogError, match=f"events.jsonl:1: the header is damaged: .*{cause}"):
         saved(lines[0].replace(old, new))
 
