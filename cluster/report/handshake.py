@@ -151,7 +151,7 @@ def _draw(seen: Sequence[_Seen], note: str) -> Diagram:
         if each.event and (each.lifeline == each.attempt or MOVES[each.event].message)
     }
     first = sorted(attempts, key=lambda name: (len(name), name))
-    masters = sorted({each.lifeline for each in seen} - {*first, HDFS, ""})
+    masters = sorted({each.lifeline for each in seen if each.event} - {*first, HDFS})
     # With the AM after the first attempt, a race between two comes at it from both sides.
     names = [*first[:1], *masters, *first[1:], *{each.lifeline for each in seen} & {HDFS}]
     diagram = Diagram(names, [], [], note)

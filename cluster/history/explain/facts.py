@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from actors.runtime.configuration import Configuration
 from actors.runtime.configuration.deprecated import CURRENT_NAMES
+from actors.runtime.configuration.properties import find
 from actors.runtime.events import Record, mapreduce, yarn
 from cluster.history.explain.trails import Key, Trails
 from cluster.history.fold import Fold, on
@@ -83,8 +84,11 @@ class Facts(Fold):
         return [each for each in records[max(0, first - 1) : last] if each["reason"]]
 
     def setting(self, job: str, name: str) -> str | None:
-        """A property's value; None if an XML file, which the log does not hold, may have set it."""
-        if self.state.spec.config_files:
+        """A property's value; None if an XML file, which the log does not hold, may have set it.
+
+        A log from another version of yarnlab may also name a property that this one lacks.
+        """
+        if self.state.spec.config_files or not find(name):
             return None
         if job not in self._configurations:
             own = self.job_specs[job].config if job in self.job_specs else {}

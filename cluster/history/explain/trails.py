@@ -49,7 +49,8 @@ class Trails(Fold):
         self._passed_on: dict[int, Causes] = {}
         self._about: defaultdict[Key, list[int]] = defaultdict(list)
         self._precedents: dict[tuple[str, ...], int] = {}
-        self._pack, self._unpack = msgspec.msgpack.Encoder().encode, msgspec.msgpack.decode
+        # JSON, as MessagePack stops at 64 bits and the sum of a job's counter need not.
+        self._pack, self._unpack = msgspec.json.Encoder().encode, msgspec.json.decode
 
     def __getitem__(self, seq: int) -> Record:
         record: Record = self._unpack(self._kept[seq])

@@ -1,5 +1,6 @@
 """A job that succeeded published all of every successful task, and reducers read each map once."""
 
+import re
 from collections import defaultdict
 from functools import cache
 
@@ -10,6 +11,8 @@ from cluster.history.invariants.base import Invariant
 from cluster.history.state import ClusterState, Job
 from cluster.history.wording import some
 
+_MAP = re.compile(r"m_[0-9]{1,7}(_[0-9]+)?")
+
 
 class CompleteOutput(Invariant):
     name = "complete-output"
@@ -19,7 +22,7 @@ class CompleteOutput(Invariant):
         # By job and reduce attempt. There are maps times reducers of these facts: one bit each.
         self._read: dict[tuple[str, str], int] = defaultdict(int)
         self._read_again: dict[tuple[str, str], tuple[str, int]] = {}
-        self._number = cache(task_number)
+        self._number = cache(_map_number)
 
     @on(mapreduce.ShuffleFetched)
     def _fetch(self, record: Record) -> None:
@@ -67,13 +70,20 @@ class CompleteOutput(Invariant):
         for master in job.masters.values():
             for task in master.tasks.values():
                 if task.type == MAP and task.state == "FAILED":  # a tolerated failure
-                    needed &= ~(1 << task_number(task.id))
+                    needed &= ~(1 << _map_number(task.id))
         for task in job.tasks.values():
             if task.type != REDUCE or not task.winner:
                 continue
             reducer, opening = (job.name, task.winner), f"{job.name} succeeded, but {task.winner}"
             if unread := needed & ~self._read[reducer]:
-                maps = (task_id(MAP, n) for n in range(job.maps) if unread >> n & 1)
+                bits = enumerate(reversed(f"{unread:b}"))
+                maps = (task_id(MAP, n) for n, bit in bits if bit == "1")
                 self.report(reducer, f"{opening} never read {some(maps)}.", task.seq, end)
             if again := self._read_again.get(reducer):
                 self.report(reducer, f"{opening} read {again[0]} twice.", again[1], end)
+
+
+def _map_number(name: str) -> int:
+    if not _MAP.fullmatch(name):
+        raise KeyError(name)  # which the reader blames on the line
+    return task_number(name)

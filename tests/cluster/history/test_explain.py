@@ -185,3 +185,20 @@ def test_whatever_strikes_every_failure_leads_to_a_fault(run, pytestconfig):
             assert explainer.explain(attempt.task).title.startswith(attempt.task)
 
     check()
+
+
+def test_a_counter_past_64_bits(run, tmp_path):
+    for name in "abc":
+        (tmp_path / f"{name}.txt").write_text("line\n")
+    (tmp_path / "m.sh").write_text(f"cat; echo reporter:counter:g,big,{2**63 - 1} >&2")
+    job = {"name": "big", "input": "*.txt", "mapper": "sh m.sh", "reducers": 0}
+    result = run({"base": str(tmp_path), "jobs": [job]})
+    assert result.explain().title.startswith("big SUCCEEDED")
+
+
+def test_a_property_that_this_version_does_not_know_is_cited_without_a_value(run, tmp_path):
+    faults = [{"when": "attempt.started", "hang": "$attempt"}]
+    config = {"mapreduce.map.speculative": False}
+    log = run({"jobs": [SLEEP], "faults": faults, "config": config}).log.path.read_bytes()
+    (tmp_path / "events.jsonl").write_bytes(log.replace(b"mapreduce.task.timeout", b"new.timeout"))
+    assert "[new.timeout]" in str(cluster.replay(tmp_path).explain())

@@ -108,6 +108,13 @@ def test_a_count_that_would_take_for_ever_is_damage(event, field, lines, saved):
         list(saved(*lines[:at], line))
 
 
+def test_a_map_that_is_no_map_is_named(lines, saved):
+    at = next(n for n, line in enumerate(lines) if b"shuffle.fetched" in line)
+    log = saved(*lines[:at], lines[at].replace(b'"maps":[', b'"maps":["x",'))
+    with pytest.raises(LogError, match=f"events.jsonl:{at + 1}: this event names 'x'"):
+        summarize(log)
+
+
 def test_a_field_that_the_event_does_not_have_reaches_no_fold(lines, saved):
     log = saved(lines[0], lines[1].replace(b'"seq"', b'"targets":7,"seq"'))
     assert list(log) == [msgspec.json.decode(lines[1])]
