@@ -12,9 +12,10 @@ from cluster.history.phrases import Tone
 from cluster.history.state import Attempt, ClusterState, Job
 from cluster.report.faults import Faults, Strike
 
-MOST_STEPS = 80
+MOST_STEPS, MOST_FAULTS = 80, 16
 HDFS = "HDFS"
 COMMIT_MESSAGES = "task.commit"
+_NO_COMMIT = "No attempt of this task asked to commit. Only one that wrote to HDFS does."
 
 
 class Move(NamedTuple):
@@ -114,19 +115,22 @@ class Handshakes(Fold):
         job, task = self._state.jobs[attempts[0].job], attempts[0].task
         own = self._seen[job.name, task]
         last = {each.attempt: each.t for each in own}
-        seen = sorted([*own, *self._faults_upon(job, attempts, last)])
-        note = ""
+        strikes = self._faults_upon(job, attempts, last)
+        seen = sorted([*own, *(s for each in strikes[-MOST_FAULTS:] for s in _steps_of(each))])
+        notes = []
         if len(seen) > MOST_STEPS:
-            note = f"The first {len(seen) - MOST_STEPS:,} steps are left out."
+            notes.append(f"The first {len(seen) - MOST_STEPS:,} steps are left out.")
         elif not self.requests(job.name, task):
-            note = "No attempt of this task asked to commit. Only one that wrote to HDFS does."
-        return _draw(seen[-MOST_STEPS:], note)
+            notes.append(_NO_COMMIT)
+        if len(strikes) > MOST_FAULTS:
+            notes.append(f"Of {len(strikes):,} faults, the last {MOST_FAULTS} are shown.")
+        return _draw(seen[-MOST_STEPS:], " ".join(notes))
 
     def _faults_upon(
         self, job: Job, attempts: Sequence[Attempt], last: Mapping[str, float]
-    ) -> set[_Seen]:
+    ) -> list[Strike]:
         """Those on an attempt, its AM, their nodes or commit messages, up to its `last` step."""
-        found: set[_Seen] = set()
+        found: dict[int, Strike] = {}
         for attempt in attempts:
             master = job.masters[attempt.am]
             names = f"{job.name}/{attempt.id}", f"{job.name}/am{master.number}"
@@ -134,8 +138,8 @@ class Handshakes(Fold):
             end = max(attempt.ended or self._state.t, last.get(attempt.id, start))
             for strike in self._faults.upon(*names, attempt.node, master.node, COMMIT_MESSAGES):
                 if strike.start <= end and (strike.end is None or strike.end >= start):
-                    found.update(_steps_of(strike))
-        return found
+                    found[strike.seq] = strike
+        return [found[seq] for seq in sorted(found)]
 
 
 def _steps_of(strike: Strike) -> Iterator[_Seen]:

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import cluster
 from cluster.history.state import ClusterState
 from cluster.report.recording import Recording
 from cluster.report.scene import Director, Limits
@@ -97,6 +98,15 @@ def test_the_handshake_shows_a_request_overtaken(sample):
     ]
     assert names == [("canCommit: yes", "am1"), ("rename", winner), ("done", winner)]
     assert any("are held" in step.text for step in diagram.steps if step.lifeline is None)
+
+
+def test_many_faults_do_not_crowd_a_task_out_of_its_handshake(workers, tmp_path):
+    job = {"name": "nap", "example": "sleep", "maps": 1, "reducers": 0, "map_time": "2min"}
+    faults = [{"at": 20 + second, "pause": "am", "for": "1ms"} for second in range(60)]
+    result = cluster.run({"jobs": [job], "faults": faults}, out=tmp_path, workers=workers)
+    diagram = direct(result).scene.handshakes["nap/m_000000"]
+    assert diagram.steps[0].text.startswith("m_000000_0 starts")
+    assert "Of 60 faults, the last 16 are shown." in diagram.note
 
 
 def test_past_its_limits_it_keeps_the_trouble_and_says_what_is_left_out(sample):
