@@ -18,7 +18,6 @@ class Strike(Struct):
     kind: str
     target: str
     """A node, `<node>/nm`, `rm`, `<job>/<attempt>`, `<job>/am<N>`, a job or a kind of message."""
-    detail: str
     text: str
     """Of the whole fault, which may have other targets too."""
     start: float
@@ -48,10 +47,7 @@ class Faults(Fold):
     def _strike(self, record: Record) -> None:
         seq, kind, now, text = record["seq"], record["kind"], record["t"], describe_fault(record)
         end = now if kind in INSTANT else None
-        self._by_seq[seq] = [
-            Strike(seq, kind, target, record["detail"], text, now, end)
-            for target in record["targets"]
-        ]
+        self._by_seq[seq] = [Strike(seq, kind, each, text, now, end) for each in record["targets"]]
         for strike in self._by_seq[seq]:
             self.strikes.append(strike)
             self._by_name[strike.node].append(strike)

@@ -2,7 +2,6 @@
 
 from cluster.history.explain.explainer import Explainer
 from cluster.history.explain.explanation import Explanation, Section, Sentence
-from cluster.history.explain.path import KINDS, Stretch
 from cluster.history.explain.subjects import UnknownId
 
-__all__ = ["KINDS", "Explainer", "Explanation", "Section", "Sentence", "Stretch", "UnknownId"]
+__all__ = ["Explainer", "Explanation", "Section", "Sentence", "UnknownId"]

@@ -14,7 +14,6 @@ class Yarn(Fold):
         }
         self.queues: dict[str, Queue] = {}
         self.containers: dict[str, Container] = {}
-        self.scheduler = ""
         self.counts_vcores = False
         self.running: dict[str, Record] = {}
         """The NodeManagers' side: each `container.started` that has no `container.exited`."""
@@ -26,7 +25,7 @@ class Yarn(Fold):
             self._remove(container)
         for node in self.nodes.values():
             node.state = "NEW"
-        self.scheduler, self.counts_vcores = record["scheduler"], record["counts_vcores"]
+        self.counts_vcores = record["counts_vcores"]
         for name, guarantee in record["queues"].items():
             self.queues[name] = Queue(name, guarantee)
 
