@@ -8,9 +8,10 @@ from operator import itemgetter
 
 from actors.runtime.configuration import Configuration
 from actors.runtime.configuration.deprecated import CURRENT_NAMES
+from actors.runtime.configuration.properties import find
 from actors.runtime.events import Record, mapreduce, yarn
 from cluster.history.explain.trails import Key, Trails
-from cluster.history.fold import Fold, feeder, on
+from cluster.history.fold import Fold, on
 from cluster.history.header import Header
 from cluster.history.invariants import INVARIANTS
 from cluster.history.state import Attempt, ClusterState
@@ -24,6 +25,7 @@ class Facts(Fold):
     def __init__(self, header: Header) -> None:
         self.header = header
         self.state = ClusterState(header)
+        self.job_specs = dict(zip(self.state.jobs, self.state.spec.jobs, strict=True))
         self.trails = Trails()
         self.invariants = [invariant(self.state) for invariant in INVARIANTS]
         self.stderr: dict[Key, str] = {}
@@ -35,7 +37,7 @@ class Facts(Fold):
         """Of the maps that a reducer copied, the one that ended last."""
         self._objections: dict[Key, list[Record]] = {}
         self._configurations: dict[str, dict[str, str]] = {}
-        self.feed = feeder(self.state, self.trails, self, *self.invariants)
+        self.feed = self.state.feeder(self.trails, self, *self.invariants)
 
     @cached_property
     def attempts_of(self) -> dict[Key, list[Attempt]]:
@@ -82,13 +84,15 @@ class Facts(Fold):
         return [each for each in records[max(0, first - 1) : last] if each["reason"]]
 
     def setting(self, job: str, name: str) -> str | None:
-        """A property's value; None if an XML file, which the log does not hold, may have set it."""
-        if self.state.spec.config_files:
+        """A property's value; None if an XML file, which the log does not hold, may have set it.
+
+        A log from another version of yarnlab may also name a property that this one lacks.
+        """
+        if self.state.spec.config_files or not find(name):
             return None
         if job not in self._configurations:
-            spec = self.state.spec
-            own = dict(zip(spec.job_names(), (each.config for each in spec.jobs), strict=True))
-            config = spec.config | own.get(job, {})
+            own = self.job_specs[job].config if job in self.job_specs else {}
+            config = self.state.spec.config | own
             self._configurations[job] = {CURRENT_NAMES.get(n, n): v for n, v in config.items()}
         return self._configurations[job].get(name) or _DEFAULTS.get_str(name)
 

@@ -47,6 +47,7 @@ def test_the_story_and_the_summary_are_the_runs(race):
             ["--job", "words", "--event", "{event: 'task.*', type: map}"],
             "{event: 'task.*', type: map}",
         ),
+        (["--from", "0"], "*"),
         (["--from", "10", "--to", "1min"], "{event: '*', t: {min: 10s, max: 60s}}"),
     ],
 )
@@ -76,6 +77,31 @@ def test_a_moment_shows_slots_and_the_output_tree(race):
     assert sum(len(node["containers"]) for node in moment["nodes"]) == 3
 
 
+def test_a_fault_that_is_over_is_not_in_force(workers, tmp_path):
+    job = {"name": "nap", "example": "sleep", "maps": 3, "map_time": "5min"}
+    job["place"] = {"am": "well", "*": "well"}
+    faults = [
+        {"at": "10s", "fail": "m_000000_0"},
+        {"at": "11s", "crash": ["node1", "node2"]},
+        {"at": "12s", "restart": "node1"},
+        {"at": "13s", "crash": "m_000001_0"},
+        {"at": "14s", "slow": "m_000002_0", "factor": 2},
+    ]
+    nodes = {"idle": {"count": 2}, "well": {"count": 3}}
+    scenario = {"cluster": {"nodes": nodes}, "jobs": [job], "faults": faults, "stop_at": "30s"}
+    cluster.run(scenario, out=tmp_path, workers=workers)
+    moment = json.loads(output("replay", tmp_path, "--at", 30, "--json"))
+    assert [each["targets"] for each in moment["faults"]] == [["node2"], ["nap/m_000002_0"]]
+    assert "node1 crashes" not in output("replay", tmp_path, "--at", 30)
+
+
+def test_a_fault_holds_an_attempt_that_was_given_up_but_runs_on(workers, tmp_path):
+    result = cluster.run("late-committer", out=tmp_path, workers=workers)
+    lifted = result.find("fault.lifted")[-1]
+    moment = json.loads(output("replay", tmp_path, "--at", lifted["t"] - 0.001, "--json"))
+    assert lifted["targets"] in [each["targets"] for each in moment["faults"]]
+
+
 def test_a_moment_of_a_large_cluster_fits_a_page(workers, tmp_path):
     job = {"name": "nap", "example": "sleep", "maps": 100, "map_time": "1min"}
     faults = [{"at": "1s", "crash": "node299"}]
@@ -86,14 +112,22 @@ def test_a_moment_of_a_large_cluster_fits_a_page(workers, tmp_path):
     assert "\n  node299 " in page
 
 
-def test_a_cut_off_log_opens_and_says_so(race, tmp_path):
+@pytest.mark.parametrize("cut_before", [b'"commit.granted","causes"', b'{"seq":200,'])
+def test_a_cut_off_log_opens_and_says_so(race, tmp_path, cut_before):
     whole = race.log.path.read_bytes()
-    (tmp_path / "events.jsonl").write_bytes(whole[: whole.index(b'"commit.granted","causes"')])
-    for command, status in (("replay", 1), ("explain", 0)):
-        done = invoke(command, tmp_path)
-        assert done.exit_code == status
-        assert "is cut off" in done.stderr
-    assert "B: (it has ended)" in output("diff", race.folder, tmp_path)
+    (tmp_path / "events.jsonl").write_bytes(whole[: whole.index(cut_before)])
+    for status, command, *options in (
+        (1, "replay"),
+        (1, "replay", "--json"),
+        (0, "replay", "--at", "1h"),
+        (0, "replay", "--job", "words"),
+        (0, "explain"),
+        (0, "report"),
+        (0, "diff", race.folder),
+    ):
+        done = invoke(command, tmp_path, *options)
+        assert (done.exit_code, done.stderr.count("is cut off")) == (status, 1), (command, options)
+    assert "A: (it has ended)" in done.stdout
 
 
 def test_diff_names_the_setting_the_parting_and_the_outcome(race, workers, tmp_path):
