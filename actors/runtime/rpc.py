@@ -71,8 +71,8 @@ class Call(Wait[T]):
         daemon.post(Request(daemon.process, host, self.message, world.log.cause, self, to))
 
     def watch(self, faults: Causes) -> None:
-        self.faults += tuple(fault for fault in faults if fault not in self.faults)
-        if self.routine is not None and not self._watched:
+        self.faults = _joined(self.faults, faults)
+        if self.routine is not None and not self._watched and self._timeout < FOREVER:
             self._watched = True
             clock = self.routine.daemon.clock
             left = max(0, self._began + self._timeout - clock.now)
@@ -84,6 +84,10 @@ class Call(Wait[T]):
             self.watch(host.faults_since(self._began))
             cause = self.routine.cause + self.faults
             self.end(error=TimedOut(f"Call to {self._to} timed out"), cause=cause)
+
+
+def _joined(causes: Causes, more: Causes) -> Causes:
+    return (*causes, *(each for each in more if each not in causes)) if more else causes
 
 
 class Letter(Struct, eq=False, weakref=True):
@@ -112,7 +116,7 @@ class Letter(Struct, eq=False, weakref=True):
         raise NotImplementedError
 
     def delay(self, faults: Causes) -> None:
-        self.cause += tuple(fault for fault in faults if fault not in self.cause)
+        self.cause = _joined(self.cause, faults)
         if self.call is not None and self.awaited:
             self.call.watch(faults)
 

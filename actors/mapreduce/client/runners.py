@@ -1,6 +1,7 @@
 """Where a submitted job runs: on YARN, or in local mode beside the client."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 
 from actors.mapreduce.definition import Submission
 from actors.mapreduce.master.app_master import MasterProgram
@@ -37,7 +38,7 @@ class Runner(ABC):
 
 
 class YarnRunner(Runner):
-    @property
+    @cached_property
     def _retry(self) -> Retry:
         return yarn.rm_proxy(self._conf)
 

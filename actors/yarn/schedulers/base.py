@@ -219,16 +219,24 @@ class AbstractYarnScheduler(Ledger[Q], Scheduler):
             self._refused[node.kind] = min(self._refused[node.kind], time)
 
     def _lack_of_room(self, app: Application[Q]) -> str:
-        ask, fits = app.wanted[0], self.calculator.fits
+        ask = app.wanted[0]
         if ask.reserved_nodes:
             return "waiting for room on a reserved node"
+        need = ask.capability, ask.only, frozenset(app.blacklist)
+        if need not in self._shortages:
+            self._shortages[need] = self._shortage(*need)
+        turn = "waiting for its turn" + (" or for locality" if ask.locations else "")
+        return self._shortages[need] or turn
+
+    def _shortage(self, size: Resource, only: tuple[str, ...], banned: frozenset[str]) -> str:
+        """Why no node could take such a container now; empty if one could."""
+        fits, nodes = self.calculator.fits, self.nodes.by_name
         answer = "no usable node is large enough"
-        for node in self.nodes.by_name.values():
-            usable = ask.allows(node.name) and node.name not in app.blacklist
-            if usable and not (node.draining or node.silent):
-                if not node.reservation and fits(ask.capability, node.free):
-                    return "waiting for its turn" + (" or for locality" if ask.locations else "")
-                if fits(ask.capability, node.capacity):
+        for node in map(nodes.get, only or nodes):
+            if node and not (node.name in banned or node.draining or node.silent):
+                if not node.reservation and fits(size, node.free):
+                    return ""
+                if fits(size, node.capacity):
                     answer = "no usable node has room"
         return answer
 

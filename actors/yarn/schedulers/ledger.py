@@ -40,6 +40,8 @@ class Ledger(Generic[Q]):
         """Whether anything has changed since the sleeping scans were last considered."""
         self._refused: dict[Kind, int] = {}
         """Kinds of node that no ask will take, until the time given or the next change."""
+        self._shortages: dict[tuple[Resource, tuple[str, ...], frozenset[str]], str] = {}
+        """Why there is no room for each need that was asked about, until a node changes."""
         self._least_room = NONE
         """A node with less than this free is not offered."""
 
@@ -150,6 +152,7 @@ class Ledger(Generic[Q]):
         app.am = size
 
     def _node_changed(self, node: SchedulerNode) -> None:
+        self._shortages.clear()
         free = node.free
         if node.draining or node.silent:
             node.kind = None
