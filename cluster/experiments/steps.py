@@ -1,5 +1,7 @@
 """What a run passed through: the protocol's steps, and the state machines' transitions."""
 
+from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from actors.runtime.events import EVENT_TYPES, Record
@@ -31,6 +33,19 @@ class Transition(NamedTuple):
     state: str
 
 
+_MOVE = itemgetter("was", "trigger", "state")
+
+
+@cache
+def _step(event: str, *qualifiers: str) -> Step:
+    return Step(event, qualifiers)
+
+
+@cache
+def _transition(event: str, was: str, trigger: str, state: str) -> Transition:
+    return Transition(event.removesuffix(".state"), was, trigger, state)
+
+
 class Trail:
     """Listens to a run of a scenario with this many `faults`. All is in order of first sight."""
 
@@ -47,13 +62,10 @@ class Trail:
 
     def feed(self, record: Record) -> None:
         event = record["event"]
-        step = Step(event, tuple([record[field] for field in _QUALIFIERS[event]]))
+        step = _step(event, *map(record.get, _QUALIFIERS[event]))
         self.steps[step] = self.steps.get(step, 0) + 1
         if "was" in record:
-            machine = event.removesuffix(".state")
-            self.transitions[
-                Transition(machine, record["was"], record["trigger"], record["state"])
-            ] = None
+            self.transitions[_transition(event, *_MOVE(record))] = None
         elif event == "attempt.scheduled":
             self.tasks[record["job"], record["task"]] = None
         elif event == "fault.injected" and record["fault"] not in self.struck:

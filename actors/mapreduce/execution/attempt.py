@@ -52,9 +52,11 @@ def run(request: bytes) -> bytes:
 
 
 def _attempt(work: MapWork | ReduceWork, task: Task) -> Transcript:
-    task.make_folders()
-    cache.link(work.setting, task.work_dir)
     program = work.setting.program
+    task.scratch.mkdir(parents=True, exist_ok=True)
+    if not (isinstance(program, PythonProgram) and program.bundled):
+        task.make_folders()
+        cache.link(work.setting, task.work_dir)
     job = (
         PythonJob(program, task)
         if isinstance(program, PythonProgram)

@@ -62,7 +62,7 @@ class Task:
         self.status = ""
 
     def make_folders(self) -> None:
-        self.scratch.mkdir(parents=True, exist_ok=True)
+        """The ones that a program may use. Folders are a good part of a small task's cost."""
         for folder in (self.work_dir, self.output_dir, self.scratch / "tmp"):
             folder.mkdir()
 

@@ -8,8 +8,9 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
 from actors.mapreduce.execution.contract import PythonProgram
@@ -49,7 +50,7 @@ class UserCode:
             _take_over_process(program, task)
         sys.modules[_MODULE] = self._module  # so that instances of its classes can be pickled
         with self.blamed("module", lambda: 0.0):
-            exec(compile(source, program.path, "exec", dont_inherit=True), vars(self._module))
+            exec(_compiled(source, program.path), vars(self._module))
 
     def get(self, name: str) -> Any:
         return vars(self._module).get(name)
@@ -86,6 +87,11 @@ class UserCode:
                 f"{name}: {what}. The {role} must take two arguments and yield (key, value) pairs."
             )
         return f"{name}, in {role}: {what}"
+
+
+@cache
+def _compiled(source: bytes, path: str) -> CodeType:
+    return compile(source, path, "exec", dont_inherit=True)
 
 
 def _is_ours(filename: str) -> bool:

@@ -1,24 +1,24 @@
 """What a scheduler knows of one application: its asks and its containers."""
 
+from operator import attrgetter
 from typing import Generic, TypeVar
 
-from actors.yarn.records import CLUSTER_TIMESTAMP, Container, ContainerId, Resource
+from actors.yarn.records import ANY, Container, ContainerId, Resource
 from actors.yarn.schedulers.decisions import Locality
+from actors.yarn.schedulers.line import Rank
 from actors.yarn.schedulers.resources import NONE, plus
 
 AM_CONTAINER = 1
+_COUNT, _RANK = attrgetter("count"), attrgetter("rank")
 
 Q = TypeVar("Q")
-
-
-def application_id(app: int) -> str:
-    return f"application_{CLUSTER_TIMESTAMP}_{app:04}"
 
 
 class Ask:
     """The containers wanted at one priority, on any node or `only` on some."""
 
-    def __init__(self, priority: int, only: tuple[str, ...], for_am: bool = False) -> None:
+    def __init__(self, priority: int, only: tuple[str, ...], for_am: bool, rank: Rank) -> None:
+        self.rank = rank
         self.priority = priority
         self.only = only
         self.for_am = for_am
@@ -69,22 +69,29 @@ class Application(Generic[Q]):
         self.asks: dict[tuple[int, tuple[str, ...]], Ask] = {}
         self.wanted: list[Ask] = []
         """The asks that are still unmet, most urgent first."""
+        self._asks_by_node: dict[str, list[Ask]] = {}
+        """Under ANY, those that name no node."""
         self.blacklist: set[str] = set()
         self.last_container = AM_CONTAINER
         self.runnable = True
         """False while a limit on AMs or on running applications holds it back."""
 
-    def sort_asks(self) -> None:
+    def add_ask(self, priority: int, only: tuple[str, ...], for_am: bool = False) -> Ask:
         # At one priority a strict ask goes first, since it has fewer nodes to choose from.
-        unmet = (ask for ask in self.asks.values() if ask.count > 0)
-        self.wanted = sorted(unmet, key=lambda ask: (ask.priority, not ask.only))
+        ask = Ask(priority, only, for_am, rank=(priority, not only, len(self.asks)))
+        self.asks[-1 if for_am else priority, only] = ask  # The AM's own may be at 0 too.
+        for node in only or (ANY,):
+            self._asks_by_node.setdefault(node, []).append(ask)
+        return ask
+
+    def sort_asks(self) -> None:
+        self.wanted = sorted(filter(_COUNT, self.asks.values()), key=_RANK)
 
     def first_ask_for(self, node: str) -> Ask | None:
-        if node not in self.blacklist:
-            for ask in self.wanted:
-                if ask.allows(node):
-                    return ask
-        return None
+        if node in self.blacklist:
+            return None
+        asks = (*self._asks_by_node.get(node, ()), *self._asks_by_node.get(ANY, ()))
+        return min(filter(_COUNT, asks), key=_RANK, default=None)
 
     @property
     def pending(self) -> Resource:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from actors.runtime.configuration import Configuration
 from actors.yarn.records import ANY, Container, Resource, ResourceRequest
-from actors.yarn.schedulers.application import Application, Ask
+from actors.yarn.schedulers.application import Application
 from actors.yarn.schedulers.decisions import Decision, Locality
 from actors.yarn.schedulers.interface import Scheduler
 from actors.yarn.schedulers.ledger import Ledger, Q
@@ -120,9 +120,8 @@ class AbstractYarnScheduler(Ledger[Q], Scheduler):
 
     def ask_for_am(self, app: int, capability: Resource, only: tuple[str, ...] = ()) -> None:
         known = self.apps[app]
-        ask = Ask(0, only, for_am=True)
+        ask = known.add_ask(0, only, for_am=True)
         ask.capability, ask.count = self.normalize(capability), 1
-        known.asks[-1, only] = ask  # Apart from what the AM itself may ask at priority 0.
         self._set_apart(only)
         known.sort_asks()
         self._app_changed(known)
@@ -137,7 +136,7 @@ class AbstractYarnScheduler(Ledger[Q], Scheduler):
         for request in requests:
             key = request.priority, request.only
             if key not in known.asks:
-                known.asks[key] = Ask(*key)
+                known.add_ask(*key)
                 self._set_apart(request.only)
             ask = known.asks[key]
             count, size = max(request.count, 0), sizes[request.capability]

@@ -99,7 +99,7 @@ class Ledger(Generic[Q]):
         )
         ask.count_grant(node.name, node.rack, locality)
         if not ask.count:
-            app.sort_asks()
+            app.wanted.remove(ask)
             self._review_reservations(ask)
         self._hold(app, node, container)
         self._decisions.append(Allocated(container, app.queue.name, locality))

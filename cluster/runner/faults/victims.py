@@ -1,6 +1,7 @@
 """From a fault's targets to the live things that they stand for."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from actors.mapreduce.ids import master_address
 from actors.mapreduce.shuffle.mapper import FinishedMapper
@@ -70,9 +71,8 @@ def among(targets: Sequence[Target]) -> Callable[[Process], bool]:
     """A test by name, so that a rule also holds for processes that start later."""
     nodes = {node for target in targets if target.kind == "node" for node in target.nodes}
     others = [target for target in targets if target.kind != "node"]
-    return lambda process: (
-        process.machine.name in nodes or any(_is(target, process.name) for target in others)
-    )
+    is_other = cache(lambda name: any(_is(target, name) for target in others))
+    return lambda process: process.machine.name in nodes or is_other(process.name)
 
 
 def _is(target: Target, process: str) -> bool:

@@ -3,8 +3,8 @@
 from abc import ABC
 
 from actors.runtime.configuration import Configuration
-from actors.yarn.records import Resource
-from actors.yarn.schedulers.application import Application, Ask, application_id
+from actors.yarn.records import Resource, application_name
+from actors.yarn.schedulers.application import Application, Ask
 from actors.yarn.schedulers.base import AbstractYarnScheduler
 from actors.yarn.schedulers.capacity.queues import CapacityQueue, User
 from actors.yarn.schedulers.capacity.settings import read_calculator, read_queues
@@ -35,14 +35,14 @@ class CapacityAdmission(AbstractYarnScheduler[CapacityQueue], ABC):
         self._activate(known.queue)
 
     def _queue_for(self, app: int, queue: str, user: str) -> CapacityQueue:
-        found, who = self._named.get(queue, []), f"Application {application_id(app)} submitted by"
+        found, who = self._named.get(queue, []), f"Application {application_name(app)} submitted by"
         if not found:
             raise ApplicationRejected(f"{who} user {user} to unknown queue: {queue}")
         if len(found) > 1:
             raise ApplicationRejected(
                 f"{who} user {user} to ambiguous queue: {queue} please use full queue path instead."
             )
-        leaf, refused = found[0], f"accept submission of application: {application_id(app)}"
+        leaf, refused = found[0], f"accept submission of application: {application_name(app)}"
         if not leaf.is_leaf:
             raise ApplicationRejected(f"{who} user : {user} to non-leaf queue : {queue}")
         if any(above.stopped for above in leaf.lineage):

@@ -63,15 +63,20 @@ class AsyncCapacityScheduler(CapacityScheduler):
 
     def _worth_offering(self, first: int, end: int, now: int) -> Iterator[SchedulerNode]:
         """Looks afresh for each node, because every grant changes which are worth it."""
-        while self._has_work:
-            nearest = end
-            for kind, indexes in self._by_kind.items():
-                if indexes[-1] >= first and self._refused.get(kind, 0) <= now:
-                    nearest = min(nearest, indexes[bisect_left(indexes, first)])
-            if nearest == end:
-                return
-            yield self._by_index[nearest]
-            first = nearest + 1
+        while self._has_work and (index := self._next_worth_offering(first, end, now)) < end:
+            yield self._by_index[index]
+            first = index + 1
+
+    def _next_worth_offering(self, first: int, end: int, now: int) -> int:
+        # Where asks name many nodes, each is a kind of its own, and a walk is the shorter way.
+        for index in range(first, min(end, first + len(self._by_kind))):
+            node = self._by_index.get(index)
+            if node and node.kind and self._refused.get(node.kind, 0) <= now:
+                return index
+        for kind, indexes in self._by_kind.items():
+            if indexes[-1] >= first and self._refused.get(kind, 0) <= now:
+                end = min(end, indexes[bisect_left(indexes, first)])
+        return end
 
     def _node_changed(self, node: SchedulerNode) -> None:
         before = node.kind

@@ -5,8 +5,8 @@ from collections import Counter
 
 from actors.runtime.configuration import Configuration
 from actors.runtime.configuration.properties.schedulers import FAIR
-from actors.yarn.records import Resource
-from actors.yarn.schedulers.application import Application, application_id
+from actors.yarn.records import Resource, application_name
+from actors.yarn.schedulers.application import Application
 from actors.yarn.schedulers.base import AbstractYarnScheduler
 from actors.yarn.schedulers.decisions import ApplicationRejected
 from actors.yarn.schedulers.fair.allocations import Allocations, read_allocations
@@ -62,7 +62,7 @@ class FairAdmission(AbstractYarnScheduler[FairQueue], ABC):
             self._set_running(known, True)
 
     def _queue_for(self, app: int, queue: str, user: str) -> FairQueue:
-        rejection = f"Reject application {application_id(app)} submitted by user {user}"
+        rejection = f"Reject application {application_name(app)} submitted by user {user}"
         name = place(self._rules, queue, user, self._queues.__contains__)
         if name is None:
             raise ApplicationRejected(f"{rejection} application rejected by placement rules.")
