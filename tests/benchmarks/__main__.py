@@ -19,10 +19,11 @@ BENCHMARKS = {
     benchmark.__name__.replace("_", "-"): benchmark
     for benchmark in (
         *(throughput.streaming, throughput.wordcount, throughput.sort),
-        *(emulation.node_crash, emulation.explore, emulation.large_cluster, emulation.start_up),
+        *(emulation.node_crash, emulation.explore, emulation.explore_scripts),
+        *(emulation.large_cluster, emulation.start_up),
         *(robustness.same_output, robustness.memory),
         *(growth.python_job, growth.key_fields, growth.compression, growth.small_files),
-        *(growth.wide_shuffle, growth.fair, growth.logs),
+        *(growth.wide_shuffle, growth.fair, growth.fair_backlog, growth.logs),
     )
 }
 

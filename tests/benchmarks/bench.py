@@ -122,6 +122,10 @@ class Bench:
         if not met:
             self.misses.append(f"{self.name}: {line}")
 
+    def note(self, line):
+        self._save({"note": line})
+        print(f"           {line}", flush=True)
+
     def outrun(self, ours, peers, *, at_least):
         best = min(peers, key=lambda peer: peer.seconds)
         self.target(f"times as fast as {best.name}", best.seconds / ours.seconds, at_least=at_least)

@@ -26,27 +26,29 @@ def node_crash(bench):
 
 def explore(bench):
     """500 fault schedules of a job of 8 maps and 2 reducers, against one clean run on Hadoop."""
-    scenario, runs = SCENARIOS / "explore.yaml", bench.scaled(500)
+    schedules = schedules_in_hadoops_time(bench, SCENARIOS / "explore.yaml")
+    bench.target("schedules in Hadoop's time", schedules, at_least=500)
+
+
+def explore_scripts(bench):
+    """The same with Streaming scripts in Python, where starting Python is most of the cost."""
+    schedules = schedules_in_hadoops_time(bench, SCENARIOS / "explore-scripts.yaml")
+    bench.note(f"schedules in Hadoop's time: {schedules:,.0f}")
+
+
+def schedules_in_hadoops_time(bench, scenario):
+    runs = bench.scaled(500)
 
     def check(_):
         if (tried := bench.summary()["runs"]) != runs:
             raise RuntimeError(f"explore tried {tried} schedules, not {runs}")
 
-    command = [
-        YARNLAB,
-        "explore",
-        scenario,
-        "--runs",
-        runs,
-        "--keep-going",
-        "--out",
-        "out",
-        "--json",
-    ]
+    options = ["--runs", runs, "--keep-going", "--out", "out", "--json"]
+    command = [YARNLAB, "explore", scenario, *options]
     ours = bench.time(f"yarnlab, {runs} schedules", command, check, statuses=(0, 1))
     with real_cluster.started(scenario, bench.folder) as run:
         real = bench.repeat("Hadoop on YARN, one run", run, counts_tales(), runs=2)
-    bench.target("schedules in Hadoop's time", runs * real.seconds / ours.seconds, at_least=500)
+    return runs * real.seconds / ours.seconds
 
 
 def large_cluster(bench):

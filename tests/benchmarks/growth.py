@@ -103,11 +103,26 @@ def wide_shuffle(bench, maps):
 
 @grows(1000)
 def fair(bench, count):
-    """Jobs of 20 maps and 2 reducers from 50 users, all at once, under Fair on 200 nodes."""
+    """Jobs of 20 maps and 2 reducers from 50 users, all at once, under Fair on 2 nodes a job."""
+    return fair_jobs(bench, count, 2 * count)
+
+
+def fair_backlog(bench):
+    """The same jobs on 200 nodes. Each beats and polls while it waits, so waiting is the work."""
+    costs = []
+    for count in bench.scaled(100), bench.scaled(1000):
+        run = fair_jobs(bench, count, 200)
+        job_seconds = sum(each["duration"] for each in bench.summary()["jobs"])
+        bench.note(f"the jobs last {job_seconds:,.0f} virtual seconds in all")
+        costs.append(run.seconds / job_seconds)
+    bench.target("the cost of a job's second grew", costs[1] / costs[0], at_most=MOST_GROWTH / 10)
+
+
+def fair_jobs(bench, count, nodes):
     sleep = {"example": "sleep", "maps": 20, "reducers": 2, "map_time": {"uniform": [10, 50]}}
     jobs = [sleep | {"user": f"user{number % 50}"} for number in range(count)]
-    cluster = {"racks": 5, "nodes": 200, "scheduler": "fair"}
-    return bench.run(f"{count:,} jobs", None, *jobs, cluster=cluster)
+    cluster = {"racks": max(1, nodes // 40), "nodes": nodes, "scheduler": "fair"}
+    return bench.run(f"{count:,} jobs, {nodes:,} nodes", None, *jobs, cluster=cluster)
 
 
 LOG_COMMANDS = {

@@ -1,11 +1,11 @@
 """Benchmarks in which the data is the work, against other engines."""
 
 from tests.benchmarks import inputs, outputs, peers
-from tests.benchmarks.bench import CORES, ROOT, YARNLAB
+from tests.benchmarks.bench import CORES, HERE, YARNLAB
 from tests.benchmarks.inputs import MB
 from tests.conformance.hadoop.install import EXAMPLES, STREAMING
 
-MAPPER, REDUCER = (ROOT / "scenarios" / "common" / name for name in ("map.py", "reduce.py"))
+MAPPER, REDUCER = (HERE / "programs" / name for name in ("map.py", "reduce.py"))
 SCRIPTS = {"mapper": MAPPER.name, "reducer": REDUCER.name, "files": [str(MAPPER), str(REDUCER)]}
 REDUCERS = 4
 

@@ -5,7 +5,5 @@ config:
 jobs:
   - name: words
     input: ../../../scenarios/common/tales.txt
-    mapper: map.py
-    reducer: reduce.py
-    files: [../../../scenarios/common/map.py, ../../../scenarios/common/reduce.py]
+    example: wordcount
     reducers: 2
