@@ -60,6 +60,7 @@ class Application(Generic[Q]):
         self.priority = priority
         self.containers: dict[ContainerId, Container] = {}
         self.used = NONE
+        self.reserved = NONE
         self.am = NONE
         """What it counts toward its queue's AM limit."""
         self.reset(None)

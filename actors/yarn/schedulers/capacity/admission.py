@@ -30,9 +30,10 @@ class CapacityAdmission(AbstractYarnScheduler[CapacityQueue], ABC):
         known = self.apps[app]
         size = self.normalize(capability)
         known.runnable = False
+        active_users = known.queue.active_users  # Hadoop judges it before its ask counts.
         super().ask_for_am(app, capability, only)
         known.queue.held_back.place(known, (-known.priority, app), (known.user, size))
-        self._activate(known.queue)
+        self._activate(known.queue, active_users)
 
     def _queue_for(self, app: int, queue: str, user: str) -> CapacityQueue:
         found, who = self._named.get(queue, []), f"Application {application_name(app)} submitted by"
@@ -54,11 +55,11 @@ class CapacityAdmission(AbstractYarnScheduler[CapacityQueue], ABC):
         leaf.users.setdefault(user, User())
         return leaf
 
-    def _activate(self, leaf: CapacityQueue) -> None:
+    def _activate(self, leaf: CapacityQueue, active_users: int) -> None:
         """Lets in, by turns, each held application whose AM is within the limits."""
 
         def within_limits(app: App) -> bool:
-            return leaf.am_limit_reached(app) is None
+            return leaf.am_limit_reached(app, active_users) is None
 
         while app := next(leaf.held_back.admitted(within_limits), None):
             leaf.held_back.discard(app)
@@ -69,14 +70,14 @@ class CapacityAdmission(AbstractYarnScheduler[CapacityQueue], ABC):
     def _attempt_ended(self, app: App) -> None:
         app.queue.held_back.discard(app)
         super()._attempt_ended(app)
-        self._activate(app.queue)
+        self._activate(app.queue, app.queue.active_users)
 
     def _resize(self) -> None:
         for queue in self.root.walk():
             queue.resize(self.nodes.total, self.sizing.minimum, self.calculator)
             self._queue_changed(queue)
         for leaf in self.root.leaves():
-            self._activate(leaf)
+            self._activate(leaf, leaf.active_users)
 
     def _charge(self, app: App, size: Resource, sign: int) -> None:
         super()._charge(app, size, sign)
@@ -91,6 +92,9 @@ class CapacityAdmission(AbstractYarnScheduler[CapacityQueue], ABC):
     def _book_reservation(self, app: App, ask: Ask, node: SchedulerNode, sign: int) -> None:
         """A reservation counts as used."""
         app.queue.users[app.user].reservations += sign
+        app.reserved = plus(app.reserved, ask.capability, sign)
+        for queue in app.queue.lineage:
+            queue.reserved = plus(queue.reserved, ask.capability, sign)
         self._charge(app, ask.capability, sign)
         super()._book_reservation(app, ask, node, sign)
 

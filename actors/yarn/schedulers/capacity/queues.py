@@ -63,6 +63,8 @@ class CapacityQueue(Queue):
         if conf.is_set(prefix + "disable_preemption"):
             self.preemptable = not conf.get_bool(prefix + "disable_preemption")
 
+        self.reserved = NONE
+        """The part of `used` that is only reserved."""
         self.users: dict[str, User] = {}
         self.held_back: Line[Application[Self]] = Line()
         """Applications that an AM limit keeps from starting."""
@@ -74,7 +76,7 @@ class CapacityQueue(Queue):
         self.guaranteed = scaled(cluster, self.capacity)
         self.maximum = scaled(cluster, self.maximum_capacity)
         self.current_limit = plus(self.used, self.room)
-        """The most that it could use, as of its last offer or the last change of the cluster."""
+        """The most that it could use, as of the last offer that it had room for."""
         self._user_base = most(self.guaranteed, minimum)
         self._user_ceiling = self.maximum
         if self.user_limit_factor != -1:
@@ -90,6 +92,10 @@ class CapacityQueue(Queue):
     @property
     def room(self) -> Resource:
         return self.room_within(self.parent.room if self.parent else UNBOUNDED)
+
+    @property
+    def active_users(self) -> int:
+        return len(self._active_users)
 
     def count_activity(self, app: Application[Self]) -> None:
         """Keeps up the active users: those who run an application and want more."""
@@ -109,7 +115,7 @@ class CapacityQueue(Queue):
             consumed = round_up(_part(cluster, sum(ratios)), minimum)
         if size(consumed, cluster) >= size(current, cluster):
             current = plus(consumed, minimum)
-        users = len(self._active_users) or 1
+        users = self.active_users or 1
         even = _part(plus(self._used_by_active_users, minimum), 1 / users)
         assured = _part(current, self.least_user_share)
         limit = even if size(even, cluster) >= size(assured, cluster) else assured
@@ -124,17 +130,18 @@ class CapacityQueue(Queue):
         return size(used, self._cluster) > size(self.user_limit(), self._cluster)
 
     def am_limit(self) -> Resource:
-        usable = most(self.guaranteed, self.current_limit)
+        can_borrow = self._calculator.fits(self.guaranteed, self.current_limit)
+        usable = self.current_limit if can_borrow else self.guaranteed
         return round_up(_part(usable, self.am_share), self._minimum)
 
-    def am_limit_reached(self, app: Application[Self]) -> str | None:
+    def am_limit_reached(self, app: Application[Self], active_users: int) -> str | None:
         """The limit that the application's AM would break, if any."""
         if self.am_used == NONE:
             return None  # However low the limits, one application runs.
         am, fits = app.wanted[0].capability, self._calculator.fits
         if not fits(plus(self.am_used, am), self.am_limit()):
             return f"AM limit of queue {self.name} reached"
-        share = max(self.least_user_share, 1 / (len(self._active_users) or 1))
+        share = max(self.least_user_share, 1 / (active_users or 1))
         factor = 1 if self.user_limit_factor == -1 else share * self.user_limit_factor
         for_user = _part(self.guaranteed, self.am_share * factor)
         if not fits(plus(self.users[app.user].am_used, am), round_up(for_user, self._minimum)):

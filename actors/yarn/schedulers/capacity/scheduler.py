@@ -63,7 +63,8 @@ class CapacityScheduler(CapacityAdmission):
     def _limit_reached(self, app: App) -> str | None:
         leaf, ask = app.queue, app.wanted[0]
         if not app.runnable:
-            return leaf.am_limit_reached(app) or f"AM limit of queue {leaf.name} reached"
+            limit = leaf.am_limit_reached(app, leaf.active_users)
+            return limit or f"AM limit of queue {leaf.name} reached"
         if ask.reserved_nodes:
             return None
         for queue in leaf.lineage:
@@ -82,8 +83,9 @@ class CapacityScheduler(CapacityAdmission):
 
     def _place_among_queues(self, queue: CapacityQueue) -> tuple[Rank, Hashable]:
         # A queue without a guarantee comes after all that have one.
-        use = self.calculator.ratio(queue.used, queue.guaranteed)
-        return (not queue.capacity, use, -queue.capacity, queue.name), None
+        size, cluster = self.calculator.size, self.nodes.total
+        use = size(queue.used, cluster)[0] / (size(queue.guaranteed, cluster)[0] or 1)
+        return (not queue.capacity, round(use, 9), -queue.capacity, queue.name), None
 
     def _fill(self, node: SchedulerNode) -> None:
         if node.reservation:
@@ -130,8 +132,11 @@ class CapacityScheduler(CapacityAdmission):
         stream of small containers elsewhere could starve it.
         """
         room = queue.room_within(parents_room)
+        limit = plus(queue.used, room)
+        if self._is_full(queue, limit):
+            return NONE
         if queue.is_leaf:
-            queue.current_limit = plus(queue.used, room)
+            queue.current_limit = limit
             return self._choose_app(queue, node, room)
         kept = NONE
         for child in queue.waiting_queues:
@@ -140,6 +145,11 @@ class CapacityScheduler(CapacityAdmission):
                 return outcome
             kept = plus(kept, outcome)
         return kept
+
+    def _is_full(self, queue: CapacityQueue, limit: Resource) -> bool:
+        used = minus(queue.used, queue.reserved) if self._keep_looking else queue.used
+        size, cluster = self.calculator.size, self.nodes.total
+        return size(used, cluster) >= size(limit, cluster)
 
     def _choose_app(
         self, queue: CapacityQueue, node: SchedulerNode, room: Resource
@@ -152,26 +162,31 @@ class CapacityScheduler(CapacityAdmission):
             ask = app.first_ask_for(node.name)
             if ask is None:
                 continue
-            user = queue.users[app.user]
             # At a limit, a reservation can still be traded for a container here.
-            tradable = ask.capability if ask.reserved_nodes and self._keep_looking else NONE
-            over = user.reservations > 0 and queue.above_user_limit(user.used)
-            if over and queue.above_user_limit(minus(user.used, tradable)):
-                continue
-            if not self.calculator.fits(ask.capability, room):
-                if not self.calculator.fits(ask.capability, plus(room, tradable)):
-                    return most(room, NONE)
-                over = True
-            if choice := self._consider(app, ask, node, over):
+            tradable = app.reserved if self._keep_looking else NONE
+            to_free, user = minus(ask.capability, room), queue.users[app.user]
+            if user.reservations and queue.above_user_limit(user.used):
+                if queue.above_user_limit(minus(user.used, tradable)):
+                    continue
+                to_free = most(to_free, minus(user.used, queue.user_limit()))
+            if not self.calculator.fits(ask.capability, plus(room, tradable)):
+                return most(room, NONE)
+            if choice := self._consider(app, ask, node, to_free):
                 return choice
         return NONE
 
-    def _consider(self, app: App, ask: Ask, node: SchedulerNode, at_limit: bool) -> Choice | None:
+    def _consider(
+        self, app: App, ask: Ask, node: SchedulerNode, to_free: Resource
+    ) -> Choice | None:
+        """`to_free` is what must be given up to keep within the limits."""
         ask.offers += 1
         if self._delay.is_counting(ask, len(self.nodes.by_name)):
             self._retry(node, 0)
         locality = self._allowed_locality(ask, node)
         if locality is None or not self.calculator.fits(ask.capability, node.capacity):
+            return None
+        at_limit = not self.calculator.fits(to_free, NONE)
+        if at_limit and not (ask.reserved_nodes and self.calculator.fits(to_free, ask.capability)):
             return None
         next_reservation = self._next_reservation(ask)
         may_add = not at_limit and next_reservation <= self._now

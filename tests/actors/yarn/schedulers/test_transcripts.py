@@ -8,9 +8,7 @@ from tests.actors.yarn.schedulers.transcripts.player import Player
 
 KNOWN_DIFFERENCES = {
     "capacity-8": "which reservation is traded away",
-    "capacity-11": "one headroom",
-    "capacity-dominant-2": "one headroom",
-    "capacity-dominant-7": "which held AM starts next",
+    "capacity-dominant-2": "one headroom, by one container",
 }
 
 
