@@ -35,14 +35,13 @@ def new(
     ] = None,
 ) -> None:
     """Copy a bundled scenario out, with its programs and data, to edit."""
-    from cluster.runner.folder import claim_folder
+    from cluster.runner.folder import copy_whole
     from cluster.scenario import ScenarioError, bundled_scenarios
     from cluster.scenario.errors import Place, closest
 
     scenarios = bundled_scenarios()
     if name not in scenarios:
         raise ScenarioError(Place(name), "no such bundled scenario", closest(name, scenarios))
-    folder = claim_folder(name, folder or Path(name))
-    skip = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(scenarios[name], folder, ignore=skip, dirs_exist_ok=True)
+    folder = folder or Path(name)
+    copy_whole(scenarios[name], folder)
     print(f"Edit {folder / 'scenario.yaml'}, then: yarnlab run {shlex.quote(str(folder))}")

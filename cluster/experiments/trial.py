@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import shutil
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass
@@ -89,4 +90,5 @@ def _is_bug(error: Exception, scratch: Path) -> bool:
     if isinstance(error, OSError) and error.errno:
         is_ours = Path(str(error.filename)).is_relative_to(scratch)
         return is_ours and error.errno in (errno.ENOENT, errno.EEXIST)
-    return not isinstance(error, ScenarioError)
+    # Copying a folder gathers its failures into a shutil.Error, which has no errno.
+    return not isinstance(error, ScenarioError | shutil.Error)

@@ -1,6 +1,5 @@
-"""What all of yarnlab's pages share: the look in assets/base.*, escaping, and saving."""
+"""What all of yarnlab's pages share: the look in assets/base.*, and escaping."""
 
-import errno
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -28,21 +27,3 @@ def duration(seconds: float) -> str:
         return f"{seconds:.1f} s"
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes} min {rest} s" if minutes < 120 else f"{minutes // 60:,} h {minutes % 60} min"
-
-
-def refuse_existing(path: Path) -> None:
-    if path.exists():
-        raise FileExistsError(errno.EEXIST, "already exists; name a new file", str(path))
-
-
-def save(path: Path, text: str) -> None:
-    """Writes a new file, whole or not at all. Nothing is overwritten."""
-    refuse_existing(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    file = path.open("x", encoding="utf-8")
-    try:
-        with file:
-            file.write(text)
-    except BaseException:
-        path.unlink()
-        raise

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from cluster.history.reader import Log
 from cluster.report.html import report_page
-from cluster.report.page import refuse_existing, save
 from cluster.report.perfetto import trace
+from cluster.runner.saving import refuse_existing, save
 
 FORMATS = {"html": ("report", ".html", report_page), "perfetto": ("trace", ".json", trace)}
 

@@ -16,6 +16,7 @@ from cluster.history.phrases import spell_out
 from cluster.history.reader import Log
 from cluster.history.wording import counted
 from cluster.runner.runner import execute
+from cluster.runner.saving import save
 from cluster.scenario import Scenario, ScenarioError, bundled_scenarios, from_data
 from cluster.scenario.errors import Place
 
@@ -39,7 +40,7 @@ class _Decided(Exception):
 
 def note_origin(scenario: Scenario, header: Header, folder: Path) -> None:
     if not header.bundled and (header.inputs or header.programs or header.expected_outputs):
-        (folder / ORIGIN_FILE).write_bytes(os.fsencode(scenario.folder) + b"\n")
+        save(folder / ORIGIN_FILE, os.fsencode(scenario.folder) + b"\n")
 
 
 async def verify(log: Log, workers: Workers, files: Path | None = None) -> Verification:

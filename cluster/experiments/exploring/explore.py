@@ -13,6 +13,7 @@ from cluster.experiments.exploring.coverage import Coverage
 from cluster.experiments.exploring.finds import Find, write_find
 from cluster.experiments.exploring.search import Search
 from cluster.runner.folder import claim_folder
+from cluster.runner.saving import save
 
 REPORT = "explore.json"
 
@@ -76,6 +77,5 @@ def explore(
             finds.append(write_find(search.shrink(lead), bench, search.judge, workers, place))
     notes = (*scenario.notices, *search.judge.notes)
     findings = Findings(folder, search.runs, tuple(finds), search.tally, search.coverage, notes)
-    with (folder / REPORT).open("x", encoding="utf-8") as file:
-        print(json.dumps(findings.data(), indent=1), file=file)
+    save(folder / REPORT, json.dumps(findings.data(), indent=1) + "\n")
     return findings

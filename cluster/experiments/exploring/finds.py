@@ -23,6 +23,7 @@ from cluster.experiments.exploring.judge import (
 from cluster.experiments.trial import Outcome
 from cluster.history.explain import Explainer
 from cluster.history.summary import CUT_OFF
+from cluster.runner.saving import save
 from cluster.scenario import from_data, to_yaml
 
 FOUND, EXPLANATION = "found.yaml", "explanation.txt"
@@ -74,12 +75,12 @@ def write_find(lead: Lead, bench: Bench, judge: Judge, workers: Workers, folder:
         _run(from_data(bench.data), workers, folder / "fault-free")
     data["expect"] = {"jobs": _expectations(lead, judge, folder)}
     path = folder / FOUND
-    _create(path, to_yaml(data))
+    save(path, to_yaml(data))
     explanation = flaw.message.rstrip()
     if flaw.name != BUG:
         result = _run(path, workers, folder / "run")
         explanation = _UNREPEATABLE if result.ok else str(Explainer(result.log).explain())
-    _create(folder / EXPLANATION, explanation + "\n")
+    save(folder / EXPLANATION, explanation + "\n")
     return Find(lead.run, flaw, faults, path, explanation)
 
 
@@ -111,8 +112,3 @@ def _run(source: api.Source, workers: Workers, out: Path) -> api.Result:
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(api.run, source, workers=workers, out=out).result()
     return api.run(source, workers=workers, out=out)
-
-
-def _create(path: Path, text: str) -> None:
-    with path.open("x", encoding="utf-8") as file:
-        file.write(text)

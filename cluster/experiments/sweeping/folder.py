@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from cluster.experiments.sweeping.grid import SCENARIO_COPY, Axes, Point
-from cluster.report.page import save
 from cluster.runner.folder import claim_folder
+from cluster.runner.saving import save
 from cluster.scenario import ScenarioError
 from cluster.scenario.errors import Place
 

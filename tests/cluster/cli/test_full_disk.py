@@ -15,12 +15,14 @@ INPUT = TALES.read_bytes() * 4
 SCENARIOS = {
     "cat.yaml": "jobs: [{name: copy, input: data, mapper: cat}]",
     "cache.yaml": "jobs: [{name: copy, input: data, mapper: cat, files: data}]",
+    "folder.yaml": "jobs: [{name: copy, input: cat.yaml, mapper: cat, files: data}]",
     "sleep.yaml": "jobs: [{example: sleep}]",
 }
 # The disk goes with the namespace, so what is left on it is copied out.
 ON_A_SMALL_DISK = """
 mount -t tmpfs -o size=$1 tmpfs small || exit
-shift
+[ $2 = True ] && head -c $1 /dev/zero > small/ballast
+shift 2
 "$@"
 status=$?
 cp -r small left
@@ -46,11 +48,11 @@ def folder(tmp_path):
     return tmp_path
 
 
-def run_out_of_space(folder, size, command, scratch="scratch"):
+def run_out_of_space(folder, size, command, scratch="scratch", *, filled=False):
     """Checks what must hold of every command, and returns its standard error."""
     shell = ["unshare", "-rm", "sh", "-c", ON_A_SMALL_DISK, "sh"]
     done = subprocess.run(
-        [*shell, size, *YARNLAB, *command.split()],
+        [*shell, size, str(filled), *YARNLAB, *command.split()],
         cwd=folder,
         env=os.environ | {"TMPDIR": str(folder / scratch)},
         capture_output=True,
@@ -83,11 +85,14 @@ def processes_in(folder):
         "run cache.yaml --out result",
         f"{STREAMING} -output result",
         "explore cat.yaml --runs 1 --out result",
+        "explore folder.yaml --runs 1 --out result",
+        "sweep folder.yaml --seeds 1 --out result",
     ],
 )
 def test_scratch_fills(folder, command):
     run_out_of_space(folder, "64k", command, scratch="small")
-    assert [*folder.rglob("part-*"), *folder.rglob("_SUCCESS"), *folder.rglob("explore.json")] == []
+    for name in ("part-*", "_SUCCESS", "explore.json", "found.yaml"):
+        assert list(folder.rglob(name)) == []
 
 
 def test_a_sweep_that_ran_out_of_scratch_resumes(folder):
@@ -132,6 +137,23 @@ def test_a_page_that_does_not_fit_never_appears(folder, command, unwritten):
     (folder / "run").symlink_to(ROOT / "logs/sample")
     run_out_of_space(folder, "12k", command)
     assert not (folder / "left" / unwritten).exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["explore sleep.yaml --runs 1", "explore mixed-attempts --runs 1", "run cat.yaml"],
+)
+def test_no_file_is_left_empty(folder, command):
+    run_out_of_space(folder, "4k", f"{command} --out small/result", filled=True)
+    empty = [each.name for each in folder.glob("left/result/*") if not each.stat().st_size]
+    assert set(empty) <= {"events.jsonl"}
+
+
+@pytest.mark.parametrize("target", ["small/mine", "small"])
+def test_a_new_scenario_that_does_not_fit_never_appears(folder, target):
+    message = run_out_of_space(folder, "12k", f"new wordcount {target}")
+    assert list((folder / "left").iterdir()) == []
+    assert message == f"yarnlab: {target}: No space left on device\n"
 
 
 def test_a_find_that_does_not_fit_has_no_verdict(folder):
