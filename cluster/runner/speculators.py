@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from actors.mapreduce.execution import scripts
 from actors.mapreduce.speculation import SPECULATORS, Backup, Speculator, Stage, TaskView
 from cluster.scenario import Job, ScenarioError
 from cluster.scenario.errors import Place, closest
@@ -13,9 +14,11 @@ from cluster.scenario.errors import Place, closest
 def load_speculator(job: Job) -> type[Speculator]:
     if job.speculator_file is None:
         return SPECULATORS[job.speculator]
+    place = Place(_written_name(job))
+    if scripts.is_utf16(scripts.first_line(job.speculator_file)):
+        raise ScenarioError(place, scripts.SAVED_AS_UTF16)
     names = runpy.run_path(str(job.speculator_file), run_name="speculator")
     found = names.get(job.speculator)
-    place = Place(_written_name(job))
     if found is None:
         raise ScenarioError(place, f"defines no {job.speculator}", closest(job.speculator, names))
     if not (isinstance(found, type) and issubclass(found, Speculator)) or found.__abstractmethods__:

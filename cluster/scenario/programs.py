@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
-from actors.mapreduce.execution import commands
+from actors.mapreduce.execution import commands, scripts
 from actors.mapreduce.execution.contract import CacheEntry, Program, PythonProgram, StreamingProgram
 from actors.mapreduce.execution.submit import example
 from cluster.scenario.errors import Mistake, under
@@ -21,7 +21,6 @@ from cluster.scenario.files import (
 from cluster.scenario.language.job import JobSpec
 
 _INTERPRETER = re.compile(r"(.*/)?(python[\d.]*|(ba|da|z)?sh|perl|ruby|node|Rscript)")
-_SCRIPT = re.compile(r".*\.(py|sh|awk|pl|rb|js|R)")
 
 
 def program(job: JobSpec, base: Path) -> Program | None:
@@ -85,7 +84,7 @@ def _ship(command: str | None, base: Path, entries: dict[str, CacheEntry]) -> No
     if _top(script) == "..":
         raise Mistake(f"a task cannot see {script}; list it in `files` and call it by its name")
     if (
-        _SCRIPT.fullmatch(script)
+        scripts.NAME.fullmatch(script)
         and _top(script) not in ("", *entries)
         and not shutil.which(script)
     ):

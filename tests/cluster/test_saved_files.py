@@ -75,3 +75,21 @@ def test_python_takes_programs_saved_on_windows(outputs):
     }
     jobs = [{"mapper": "python3 map.py", "reducer": "python3 reduce.py"}, {"python": "job.py"}]
     assert outputs(files | {"in/text": UTF8}, jobs) == [COUNTS] * 2
+
+
+def test_a_speculator_saved_as_utf16_is_told_so(outputs):
+    files = {"in/text": UTF8, "mine.py": "class Mine: ...\n".encode("utf-16")}
+    with pytest.raises(cluster.ScenarioError, match=r"mine\.py: is saved as UTF-16"):
+        outputs(files, [{"mapper": "cat", "speculator": "mine.py:Mine"}])
+
+
+def test_a_mapper_knows_its_input_file(outputs):
+    job = b"""
+def mapper(offset, line, context):
+    yield context.input_file, ""
+
+def reducer(file, values, context):
+    yield file, repr(context.input_file)
+"""
+    [output] = outputs({"in/a": b"x", "in/b": b"y", "job.py": job}, [{"python": "job.py"}])
+    assert output == b"hdfs://namenode/input/job1/a\tNone\nhdfs://namenode/input/job1/b\tNone\n"

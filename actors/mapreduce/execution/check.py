@@ -4,7 +4,7 @@ import ast
 import warnings
 from pathlib import Path
 
-from actors.mapreduce.execution import commands, twins
+from actors.mapreduce.execution import commands, scripts, twins
 from actors.mapreduce.execution.contract import Program, PythonProgram, StreamingProgram
 from actors.runtime.configuration import Configuration
 
@@ -31,8 +31,11 @@ def _check_streaming(program: StreamingProgram) -> None:
 
 def _check_python(program: PythonProgram) -> None:
     try:
+        source = Path(program.path).read_bytes()
+        if scripts.is_utf16(source):
+            raise ValueError(f"{program.name} {scripts.SAVED_AS_UTF16}")
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(Path(program.path).read_bytes(), program.name)
+            ast.parse(source, program.name)
     except OSError as error:
         raise ValueError(f"{program.name}: {error.strerror}") from None
     except SyntaxError as error:

@@ -2,7 +2,10 @@
 
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
+
+from actors.mapreduce.execution import scripts
 
 _ARGUMENT = re.compile(r"""'([^']*)'?|"([^"]*)"?|([^ '"]+)""")
 
@@ -20,25 +23,16 @@ def locate(program: str, folder: Path, search_path: str) -> Path | None:
     return Path(found) if found else None
 
 
-def advice(program: str, path: Path | None) -> str:
+def advice(command: str, folder: Path, search_path: str) -> str:
     """The cause and cure of the usual mistakes in a script; empty if it shows none."""
+    program, *arguments = split(command)
+    path = locate(program, folder, search_path)
     if path is None:
         return f" {program} is neither among the job's files nor on the PATH."
-    try:
-        with path.open("rb") as file:
-            first_line = file.readline(512)
-    except OSError:
-        return ""
-    if first_line.startswith(b"\xef\xbb\xbf#!"):
-        return f" {program} has a byte order mark before its #! line. Save it without one."
-    if first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
-        return (
-            f" {program} has Windows (CRLF) line endings, so its #! line names no interpreter. "
-            "Save it with LF line endings, or run dos2unix on it."
-        )
-    if not first_line.startswith(b"#!") and b"\0" not in first_line:
-        return (
-            f" {program} has no #! line, so it ran as a shell script. Add one, such as "
-            "#!/usr/bin/env python3, or name the interpreter in the command."
-        )
+    with suppress(OSError):
+        if flaw := scripts.flaw(scripts.first_line(path)):
+            return f" {program} {flaw}"
+        for script in filter(scripts.NAME.fullmatch, arguments):
+            if scripts.is_utf16(scripts.first_line(folder / script)):
+                return f" {script} {scripts.SAVED_AS_UTF16}"
     return ""

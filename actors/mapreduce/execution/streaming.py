@@ -110,7 +110,7 @@ class StreamingJob:
             if error.errno in _HOST_ERRORS:
                 raise
             cause = f"error={error.errno}, {error.strerror}"
-        advice = commands.advice(name, path)
+        advice = commands.advice(command, self._task.work_dir, environment["PATH"])
         raise TaskFailure(f'Cannot run program "{name}" as the {role}: {cause}.{advice}', 0)
 
     def _judge(self, child: Child, role: str, command: str) -> None:
@@ -118,11 +118,10 @@ class StreamingJob:
         consumed = None if role == "combiner" else child.consumed()
         progress = 1.0 if consumed is None else min(1.0, consumed / task.input_bytes)
         if child.exit_code and task.conf.get_bool("stream.non.zero.exit.is.failure"):
-            name = commands.split(command)[0]
-            path = commands.locate(name, task.work_dir, self._environment["PATH"])
+            advice = commands.advice(command, task.work_dir, self._environment["PATH"])
             raise TaskFailure(
                 f"PipeMapRed.waitOutputThreads(): subprocess failed with code {child.exit_code}. "
-                f"It was the {role}, {command}.{commands.advice(name, path)}",
+                f"It was the {role}, {command}.{advice}",
                 progress,
             )
         if child.broke_pipe():

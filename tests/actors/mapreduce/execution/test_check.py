@@ -44,6 +44,13 @@ def test_a_syntax_error_names_its_line(tmp_path):
         check(PythonProgram(str(tmp_path / "job.py"), "job.py"), Configuration())
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_a_job_saved_as_utf16_is_told_so(tmp_path, encoding):
+    (tmp_path / "job.py").write_text("x = 1\n", encoding)
+    with pytest.raises(ValueError, match=r"job\.py is saved as UTF-16"):
+        check(PythonProgram(str(tmp_path / "job.py"), "job.py"), Configuration())
+
+
 def test_the_emulators_side_imports_no_arrow():
     names = "execution.check", "execution.submit", "records.splits"
     modules = ", ".join(f"actors.mapreduce.{name}" for name in names)

@@ -44,6 +44,10 @@ async def test_shipped_scripts_need_no_run_bit(lab, language):
     [
         ("#!/bin/sh\r\ncat\r\n", "CRLF", "dos2unix"),
         ("#!/usr/bin/env python3\r\nprint(1)\r\n", "CRLF", "dos2unix"),
+        ("#!/bin/sh\rcat\r", "(CR)", "LF"),
+        ("#!/usr/bin/env python3\rprint(1)\r", "(CR)", "LF"),
+        ("#!/usr/bin/env python3\nprint(1)\n".encode("utf-16"), "UTF-16", "UTF-8"),
+        ("#!/usr/bin/env python3\nprint(1)\n".encode("utf-16-be"), "UTF-16", "UTF-8"),
         ("print(1)\n", "no #! line", "#!/usr/bin/env"),
         ("\ufeff#!/usr/bin/env python3\nprint(1)\n", "byte order mark", "without"),
     ],
@@ -51,6 +55,12 @@ async def test_shipped_scripts_need_no_run_bit(lab, language):
 async def test_a_badly_saved_script_is_explained(lab, script, cause, cure):
     result = await lab.stream(b"a\n", "map.py", cache=[lab.ship("map.py", script)])
     assert all(part in result.failure.diagnostic for part in ("map.py", cause, cure))
+
+
+async def test_a_utf16_script_is_explained_behind_its_interpreter(lab):
+    cache = [lab.ship("map.py", "print(1)\n".encode("utf-16"))]
+    result = await lab.stream(b"a\n", "python3 -u map.py", cache=cache)
+    assert "map.py is saved as UTF-16" in result.failure.diagnostic
 
 
 async def test_a_shell_script_needs_no_first_line(lab):
