@@ -21,7 +21,9 @@ from cluster.runner.folder import export
 from cluster.runner.jobs import Submissions, output_of
 from cluster.runner.memory import collecting_seldom
 from cluster.runner.speculators import blaming_speculators
-from cluster.scenario import Scenario
+from cluster.scenario import Scenario, ScenarioError
+from cluster.scenario.errors import Mistake, Place
+from cluster.scenario.files import for_tasks
 
 
 async def execute(
@@ -32,6 +34,8 @@ async def execute(
     folder: Path | None = None,
 ) -> None:
     """Run the scenario, showing each event to the listeners. With no folder, nothing is kept."""
+    if any(job.program for job in scenario.jobs):
+        _check_scratch(workers.scratch)
     async with AsyncExitStack() as stack:
         stack.enter_context(collecting_seldom())
         stack.enter_context(blaming_speculators(scenario.jobs))
@@ -67,3 +71,10 @@ async def execute(
             if folder and job.program:
                 files = cluster.name_node.files(output_of(job.name))
                 export(files, folder / "output" / job.name)
+
+
+def _check_scratch(scratch: Path) -> None:
+    try:
+        for_tasks(scratch.parent)
+    except Mistake as mistake:
+        raise ScenarioError(Place("TMPDIR"), mistake.cause) from None

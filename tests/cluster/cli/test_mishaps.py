@@ -39,3 +39,13 @@ def test_a_killed_worker_fails_one_attempt(tmp_path):
     done = yarnlab("streaming", *flags, cwd=tmp_path)
     assert (done.returncode, done.stdout.count("FAILED on")) == (0, 1)
     assert read_counts(tmp_path / "out") == count_words(TALES)
+
+
+@pytest.mark.parametrize("command", ["run", "sweep --seeds 1", "explore --runs 1"])
+def test_a_tmpdir_that_tasks_cannot_be_told_of_is_refused(tmp_path, command):
+    scratch = tmp_path / os.fsdecode(b"caf\xe9")
+    scratch.mkdir()
+    done = yarnlab(*command.split(), "wordcount", cwd=tmp_path, TMPDIR=str(scratch))
+    assert done.returncode == 2
+    assert "yarnlab: TMPDIR: the name " in done.stderr
+    assert "caf\\xe9 is not UTF-8" in done.stderr
