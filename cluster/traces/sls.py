@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -136,14 +137,26 @@ def _typed(data: dict[str, Any], kind: Any, where: Place) -> Any:
 def _read_text(head: bytes, stream: io.BufferedIOBase, file: str) -> str:
     if head.strip() and not head.lstrip().startswith(b"{"):
         raise ScenarioError(Place(file, 1), f"{_FOREIGN}, which is UTF-8 and opens with {{")
-    content = head + stream.read(limits.SLS_BYTES)
-    if len(content) > limits.SLS_BYTES:
-        raise ScenarioError(Place(file), f"an SLS trace has at most {limits.SLS_BYTES >> 20} MB")
+    content = head + _read_rest(stream, limits.SLS_BYTES - len(head), file)
     try:
         return content.decode()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise ScenarioError(Place(file, line), "is not UTF-8 text; save it as UTF-8") from None
+
+
+def _read_rest(stream: io.BufferedIOBase, room: int, file: str) -> bytes:
+    too_large = ScenarioError(Place(file), f"an SLS trace has at most {limits.SLS_BYTES >> 20} MB")
+    if Path(file).is_file():  # unlike a pipe, it can be measured with nothing held in memory
+        start = stream.tell()
+        stream.seek(start + room)
+        if stream.read(1):
+            raise too_large
+        stream.seek(start)
+    rest = stream.read(room)
+    if stream.read(1):
+        raise too_large
+    return rest
 
 
 def _objects(text: str, file: str) -> Iterator[tuple[Place, dict[str, Any]]]:

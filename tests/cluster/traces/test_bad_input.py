@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import tracemalloc
 from contextlib import suppress
 
 import pytest
@@ -78,6 +79,22 @@ def test_size_counts_after_gunzip(tmp_path, monkeypatch, content):
     monkeypatch.setattr(limits, "SLS_BYTES", 100)
     with pytest.raises(ScenarioError, match="at most"):
         imported(gzip.compress(content), tmp_path)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_too_large_a_trace_is_refused_without_being_held(tmp_path, monkeypatch, pack):
+    monkeypatch.setattr(limits, "SLS_BYTES", 8 << 20)
+    (tmp_path / "trace").write_bytes(pack(sls(JOB).encode().ljust(limits.SLS_BYTES + 1)))
+    tracemalloc.start()
+    try:
+        with pytest.raises(ScenarioError, match="at most 8 MB"):
+            import_trace(tmp_path / "trace")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 1 << 20
+    monkeypatch.setattr(limits, "SLS_BYTES", limits.SLS_BYTES + 1)
+    assert "jobs:" in import_trace(tmp_path / "trace")
 
 
 def test_records_may_straddle_windows(tmp_path, monkeypatch):
