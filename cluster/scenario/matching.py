@@ -9,6 +9,11 @@ from actors.runtime.events import Record
 from cluster.scenario.ids import TASK_OR_ATTEMPT
 from cluster.scenario.language.pattern import Pattern
 
+Subject = tuple[str, str]
+"""A field that says what a record is about, and its value."""
+
+_SUBJECT_FIELDS = ("attempt", "container", "task", "node", "job")  # the narrowest first
+
 
 class Matcher:
     """Call it with each record in order; it may skip those whose event is not in `events`.
@@ -31,8 +36,8 @@ class Matcher:
         self._joins = pattern.since.references if pattern.since else {}
         self._latest: dict[tuple[str, ...], float] = {}
         self.events: frozenset[str] = self._names | (self._since.events if self._since else set())
-        self.attempt = None if self._since else _sole_attempt(pattern)
-        """If set, it may also skip the records that are not about this attempt."""
+        self.subject = None if self._since else _subject(pattern, source)
+        """If set, it may also skip the records whose `subjects` lack this one."""
 
     def __call__(self, record: Record) -> bool:
         matched = (
@@ -52,9 +57,20 @@ class Matcher:
         return elapsed is None or elapsed.test(round(record["t"] - start, 6))
 
 
-def _sole_attempt(pattern: Pattern) -> str | None:
+def subjects(record: Record) -> list[Subject]:
+    return [(name, record[name]) for name in _SUBJECT_FIELDS if name in record]
+
+
+def _subject(pattern: Pattern, source: Record | None) -> Subject | None:
     wanted = pattern.conditions["attempt"].data if "attempt" in pattern.conditions else None
-    return wanted if isinstance(wanted, str) and TASK_OR_ATTEMPT.fullmatch(wanted) else None
+    if isinstance(wanted, str) and TASK_OR_ATTEMPT.fullmatch(wanted):
+        return "attempt", wanted
+    for name in _SUBJECT_FIELDS:
+        if source and name in pattern.references:
+            bound = source[pattern.references[name]]
+            if isinstance(bound, str):
+                return name, bound
+    return None
 
 
 def _key(record: Record, fields: Iterable[str]) -> tuple[str, ...]:

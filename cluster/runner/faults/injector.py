@@ -14,6 +14,7 @@ from cluster.runner.faults.effects import hits_of
 from cluster.runner.faults.operator import Operator
 from cluster.runner.faults.victims import Victims
 from cluster.scenario import Fault, Matcher
+from cluster.scenario.matching import Subject, subjects
 
 ACTOR = "injector"
 
@@ -31,8 +32,8 @@ class Injector:
         self._cluster = cluster
         self._world = world = cluster.world
         self._victims = Victims(world)
-        self._watches: dict[str, dict[str | None, dict[int, Watch]]] = {}
-        """By event, by the one attempt that they wait for, if any, and in order of arrival."""
+        self._watches: dict[str, dict[Subject | None, dict[int, Watch]]] = {}
+        """By event, by the one subject that they wait for, if any, and in order of arrival."""
         self._arrivals = count()
         process = Process(world.machines[CLIENT], "operator")
         self._operator = process.start(Operator(process, cluster.scenario.configuration))
@@ -46,11 +47,13 @@ class Injector:
     def on_event(self, record: Record) -> None:
         self._victims.on_event(record)
         if watches := self._watches.get(record["event"]):
-            concerned = watches.get(None, {}) | watches.get(record.get("attempt"), {})
+            concerned: dict[int, Watch] = {}
+            for subject in (None, *subjects(record)):
+                concerned |= watches.get(subject, {})
             for arrival, (matcher, react) in sorted(concerned.items()):
-                if arrival in watches[matcher.attempt] and matcher(record) and not react(record):
+                if arrival in watches[matcher.subject] and matcher(record) and not react(record):
                     for event in matcher.events:
-                        self._watches[event][matcher.attempt].pop(arrival, None)
+                        self._watches[event][matcher.subject].pop(arrival, None)
 
     def disarm(self) -> None:
         self._watches.clear()
@@ -58,7 +61,7 @@ class Injector:
     def _watch(self, matcher: Matcher, react: Reaction) -> None:
         arrival = next(self._arrivals)
         for event in matcher.events:
-            watches = self._watches.setdefault(event, {}).setdefault(matcher.attempt, {})
+            watches = self._watches.setdefault(event, {}).setdefault(matcher.subject, {})
             watches[arrival] = matcher, react
 
     def _count(self, number: int, fault: Fault, matches: "count[int]", record: Record) -> bool:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from cluster.scenario import Matcher
+
 
 def scenario(*faults, **rest):
     job = {"name": "j", "example": "sleep", "maps": 4, "reducers": 0, "map_time": 20}
@@ -99,3 +101,26 @@ def test_a_bug_in_a_daemon_stops_the_run(lab, monkeypatch):
     monkeypatch.setattr("actors.mapreduce.master.task.Task._complete", lambda self: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         lab.run(scenario())
+
+
+@pytest.mark.parametrize("field", ["attempt", "task"])
+def test_an_until_is_tested_only_against_its_own_subject(lab, monkeypatch, field):
+    tested, match = [], Matcher.__call__
+
+    def spy(matcher, record):
+        if record["event"] == "attempt.succeeded":
+            tested.append(record["attempt"])
+        return match(matcher, record)
+
+    monkeypatch.setattr(Matcher, "__call__", spy)
+    run = lab.run(f"""
+        jobs: [{{example: sleep, maps: 8, reducers: 0}}]
+        faults:
+          - when: attempt.started
+            times: always
+            slow: $node
+            factor: 1.1
+            until: {{event: attempt.succeeded, {field}: ${field}}}
+    """)
+    assert len(tested) == len(set(tested)) == 8
+    assert len(run.find("fault.lifted")) == 8
