@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from actors.mapreduce.definition import Split
 from actors.mapreduce.execution.contract import Counters
 from actors.mapreduce.ids import MAP, REDUCE, TASK_TYPES, TaskType
+from actors.mapreduce.longs import as_long
 from actors.mapreduce.master.attempt import Attempt
 from actors.mapreduce.master.history import TaskFinished
 from actors.mapreduce.master.states import (
@@ -60,7 +61,7 @@ class Job:
         for task in self._all_tasks():
             total.update(task.tally if self.master.mode != "local" else {})
             total.update(task.winner.counters if task.winner else {})
-        return dict(sorted(total.items()))
+        return {name: as_long(total[name]) for name in sorted(total)}
 
     def publish(
         self, attempt: Attempt, status: Literal["SUCCEEDED", "FAILED", "KILLED", "TIPFAILED"]

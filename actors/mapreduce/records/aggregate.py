@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from operator import itemgetter
 
+from actors.mapreduce.longs import as_long
 from actors.mapreduce.records.batch import Records, chunked
 from actors.mapreduce.records.errors import TaskFailure
 from actors.mapreduce.records.writables import BYTES
@@ -55,7 +56,7 @@ def _java_order(text: bytes) -> bytes:
 
 def _long_sum(values: Values) -> bytes:
     total = sum([_long(value) * times for value, times in values])
-    return b"%d" % ((total + (1 << 63)) % (1 << 64) - (1 << 63))
+    return b"%d" % as_long(total)
 
 
 def _double_sum(values: Values) -> bytes:

@@ -124,3 +124,13 @@ def test_a_placement_gives_way_to_the_blacklist(lab):
         scenario([each_attempt_of("m_000001", "fail", times=3)], place={"m_*": "node2"})
     )
     assert run.one("{event: attempt.succeeded, task: m_000001}")["node"] != "node2"
+
+
+def test_a_jobs_counters_wrap_as_longs(lab, tmp_path):
+    (tmp_path / "job.py").write_text(
+        "def mapper(offset, line, context):\n    context.count('my', 'sum', 2**62 + 1)\n"
+    )
+    for name in "ab":
+        (tmp_path / name).write_text("x\n")
+    run = lab.check("jobs: [{python: job.py, input: [a, b], reducers: 0}]", folder=tmp_path)
+    assert run.job.counters["my.sum"] == -(2**63) + 2
