@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
+from actors.runtime.guard import GUARD_SECONDS
 from cluster.cli import options
 from cluster.cli.errors import BUG, UNMET
 from cluster.cli.experiments import Dask, columns, showing_progress
@@ -32,7 +33,7 @@ def explore(
     json: options.Json = False,
     workers: options.WorkerCount = None,
     dask: Dask = None,
-    task_timeout: options.TaskTimeout = options.TASK_TIMEOUT,
+    task_timeout: options.TaskTimeout = GUARD_SECONDS,
 ) -> None:
     """Search for faults that break a job, and write the smallest as found.yaml."""
     from cluster.cli.console import Terminal

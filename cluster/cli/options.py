@@ -36,4 +36,3 @@ TaskTimeout = Annotated[
         help="Fail a program that reads and writes nothing for this much real time.",
     ),
 ]
-TASK_TIMEOUT = 600.0

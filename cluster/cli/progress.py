@@ -5,10 +5,10 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
-from actors.runtime.events import Record
+from actors.runtime.events import EVENT_TYPES, Record
+from actors.runtime.events.mapreduce import JobEnded
 
 MOST_BARS = 8
-_JOB_ENDINGS = ("job.succeeded", "job.failed", "job.killed")
 
 
 class JobBars:
@@ -27,7 +27,7 @@ class JobBars:
     def show(self, record: Record) -> bool:
         """Returns whether the record needs no line of its own."""
         event, job = record["event"], record.get("job", "")
-        if event in _JOB_ENDINGS and job in self._bars:
+        if job in self._bars and issubclass(EVENT_TYPES[event], JobEnded):
             self._progress.remove_task(self._bars.pop(job))
         if event != "job.progress":
             return False

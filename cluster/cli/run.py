@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from actors.runtime.guard import GUARD_SECONDS
 from cluster.cli import options
 from cluster.cli.errors import UNMET
 
@@ -17,7 +18,7 @@ def run(
     json: options.Json = False,
     trace: Annotated[bool, typer.Option("--trace", help="Log every message too.")] = False,
     workers: options.WorkerCount = None,
-    task_timeout: options.TaskTimeout = options.TASK_TIMEOUT,
+    task_timeout: options.TaskTimeout = GUARD_SECONDS,
 ) -> None:
     """Run a scenario. It runs the programs that it names, with your rights."""
     from actors.runtime.workers import Workers

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from actors.runtime.guard import GUARD_SECONDS
 from cluster.cli import options
 from cluster.cli.errors import UNMET
 
@@ -20,7 +21,7 @@ def streaming(
     out: options.RunFolder = None,
     json: options.Json = False,
     workers: options.WorkerCount = None,
-    task_timeout: options.TaskTimeout = options.TASK_TIMEOUT,
+    task_timeout: options.TaskTimeout = GUARD_SECONDS,
 ) -> None:
     """Run a job from the command line of `hadoop jar hadoop-streaming.jar`.
 

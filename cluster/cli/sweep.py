@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
+from actors.runtime.guard import GUARD_SECONDS
 from cluster.cli import options
 from cluster.cli.experiments import Dask, columns, parting_words, showing_progress
 
@@ -28,14 +29,14 @@ def sweep(
     settings: options.Settings = None,
     workers: options.WorkerCount = None,
     dask: Dask = None,
-    task_timeout: options.TaskTimeout = options.TASK_TIMEOUT,
+    task_timeout: options.TaskTimeout = GUARD_SECONDS,
 ) -> None:
     """Run a grid of what-ifs with many seeds, to results.csv and charts."""
     from cluster.cli.console import Terminal
     from cluster.experiments import sweeping
     from cluster.experiments.sweeping.statistics import LEGEND
     from cluster.experiments.sweeping.sweep import PAGE, RESULTS
-    from cluster.history.wording import counted
+    from cluster.wording import counted
 
     with parting_words(), showing_progress(quiet=False) as progress:
         done = sweeping.sweep(

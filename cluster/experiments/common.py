@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypedDict
 
+from actors.runtime.guard import GUARD_SECONDS
 from cluster import api
 from cluster.experiments.executors import Executor, LocalExecutor
 from cluster.scenario import Scenario
@@ -12,8 +13,6 @@ from cluster.scenario.overrides import Overrides
 
 Progress = Callable[[str, int, int | None], object]
 """Is told the stage, how many of its runs are done, and of how many, if that is known."""
-
-GUARD_SECONDS = 600.0
 
 
 class Options(TypedDict, total=False):

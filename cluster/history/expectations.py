@@ -8,8 +8,8 @@ from cluster.history.fold import Fold, Handler, on
 from cluster.history.header import Digests
 from cluster.history.state import ClusterState, File, Job
 from cluster.history.state.model import UNFINISHED
-from cluster.history.wording import counted, headline, seconds, some
 from cluster.scenario import EventExpectation, Fault, JobExpectation, Matcher, Pattern, nearest
+from cluster.wording import counted, headline, seconds, some
 
 _NEAR_MISSES = 2000
 """How many events of a trigger's family are kept, in case it never matches."""

@@ -10,7 +10,7 @@ from cluster.history.explain.explanation import Explanation, Section, Sentence
 from cluster.history.phrases import describe, describe_fault
 from cluster.history.state import Attempt, ClusterState, File, Folder, Job, Node
 from cluster.history.state.faults import INSTANT
-from cluster.history.wording import counted, some
+from cluster.wording import counted, some
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from actors.runtime.events import Record
-from cluster.history.wording import counted, headline, some
+from cluster.wording import counted, headline, some
 
 Tone = Literal["plain", "progress", "fault", "bad", "recovery", "good"]
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from cluster.history.wording import counted
+from cluster.wording import counted
 
 ASSETS = Path(__file__).with_name("assets")
 

@@ -14,7 +14,7 @@ from actors.yarn.protocol import RM, nm_proxy, rm_proxy
 from cluster.history.fold import Fold, Handler, on
 from cluster.runner.boot import Cluster
 from cluster.runner.faults.injector import Injector
-from cluster.runner.jobs import JOB_ENDINGS, Submissions
+from cluster.runner.jobs import Submissions
 from cluster.scenario import limits
 
 _TIMEOUTS = (
@@ -74,7 +74,7 @@ class Ending(Fold):
     def _program_started(self, record: Record) -> None:
         self._programs.append(self._world.processes[record["actor"]])
 
-    @on(*JOB_ENDINGS)
+    @on(mapreduce.JobEnded)
     def _job_ended(self, _: Record) -> None:
         if not self._submissions.unfinished:
             self._world.clock.after(0, self._check_for_leftovers)

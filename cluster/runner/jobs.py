@@ -7,14 +7,12 @@ from actors.mapreduce.definition import JobDefinition
 from actors.mapreduce.ids import MAP, REDUCE, TaskType, client_address
 from actors.mapreduce.workload import Workload
 from actors.runtime.events import Causes, Record
-from actors.runtime.events.mapreduce import JobFailed, JobKilled, JobSucceeded
+from actors.runtime.events.mapreduce import JobEnded, JobFailed
 from actors.runtime.machines import Process
 from cluster.history.fold import Fold, on
 from cluster.runner.boot import CLIENT, Cluster
 from cluster.runner.speculators import load_speculator
 from cluster.scenario import Job
-
-JOB_ENDINGS = (JobSucceeded, JobFailed, JobKilled)
 
 
 def output_of(job: str) -> str:
@@ -57,7 +55,7 @@ class Submissions(Fold):
             self.last_due = max(self.last_due, due)
             world.clock.after(due, partial(self._release, job.name, None, ()))
 
-    @on(*JOB_ENDINGS)
+    @on(JobEnded)
     def _job_ended(self, record: Record) -> None:
         name = record["job"]
         self.unfinished.discard(name)

@@ -14,11 +14,11 @@ from cluster.history.diff import contrast
 from cluster.history.header import Header
 from cluster.history.phrases import spell_out
 from cluster.history.reader import Log
-from cluster.history.wording import counted
 from cluster.runner.runner import execute
 from cluster.runner.saving import save
 from cluster.scenario import Scenario, ScenarioError, bundled_scenarios, from_data
 from cluster.scenario.errors import Place
+from cluster.wording import counted
 
 ORIGIN_FILE = "scenario-folder.txt"
 """Where a run's programs and inputs are. It stands beside the log, which holds no such path."""

@@ -3,8 +3,9 @@
 import difflib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import NamedTuple
+
+from cluster.wording import some
 
 KeyPath = tuple[str | int, ...]
 """The keys and list indexes that lead to a value."""
@@ -67,13 +68,8 @@ def unknown(what: str, word: str, known: Collection[str], *path: str | int) -> M
     cause = f"unknown {what} {word[:100]!r}"
     suggestion = closest(word, known)
     if known and suggestion is None:
-        cause += f"; known: {some(known)}"
+        cause += f"; known: {some(known, 16)}"
     return Mistake(cause, *path, suggestion=suggestion)
-
-
-def some(names: Collection[str], most: int = 16) -> str:
-    rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(islice(names, most)) + rest
 
 
 def printable(text: str) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from actors.runtime.configuration.deprecated import CURRENT_NAMES
 from actors.runtime.configuration.properties import PROPERTIES, find
-from cluster.scenario.errors import Place, closest, printable, some
+from cluster.scenario.errors import Place, closest, printable
 from cluster.scenario.settings import Settings
+from cluster.wording import some
 
 _HADOOP = ("mapreduce.", "mapred.", "yarn.", "dfs.", "fs.", "io.", "ipc.", "hadoop.", "stream.")
 _DAEMONS_ONLY = (
@@ -48,7 +49,7 @@ def notices(cluster: Settings, jobs: Iterable[Settings]) -> tuple[str, ...]:
         elif name.startswith(_HADOOP):
             idle.append(name)
     if idle:
-        lines.append(f"Hadoop properties with no effect here: {some(idle, most=200)}")
+        lines.append(f"Hadoop properties with no effect here: {some(idle, 200)}")
     return tuple(map(printable, lines))
 
 

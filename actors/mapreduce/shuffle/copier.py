@@ -15,6 +15,7 @@ from actors.mapreduce.shuffle.protocol import mapper_address
 from actors.mapreduce.shuffle.scheduler import MapHost, ShuffleScheduler
 from actors.runtime.errors import ProgramError
 from actors.runtime.events.mapreduce import ShuffleFailed, ShuffleFetched
+from actors.runtime.events.run import NOTABLE_WAIT
 from actors.runtime.messages import Refused, RpcError, Unreachable
 from actors.runtime.routines import Routine, Signal
 from actors.runtime.units import SECOND
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 
 POLL_INTERVAL = SECOND
 POLL_RETRIES, POLL_RETRY_INTERVAL = 10, 5 * SECOND
-NOTABLE_WAIT = 30 * SECOND
 
 
 class Copier:

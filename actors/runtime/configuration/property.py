@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from actors.runtime.configuration.quantities import parse_duration, parse_size
-from actors.runtime.units import KB, MB, MILLISECOND, SECOND
+from actors.runtime.units import MB, MILLISECOND, SECOND
 
 
 class PropertyError(ValueError):
@@ -36,7 +36,6 @@ FLOAT = Type("number")
 MILLIS = Type("milliseconds", parse_duration, MILLISECOND)
 SECONDS = Type("seconds", parse_duration, SECOND)
 BYTES = Type("bytes", parse_size)
-KILOBYTES = Type("KB", parse_size, KB)
 MEGABYTES = Type("MB", parse_size, MB)
 
 _LONG_MAX = 2**63 - 1

@@ -1,6 +1,10 @@
 """Events of the run itself."""
 
 from actors.runtime.events.base import Event, JobEvent
+from actors.runtime.units import SECOND
+
+NOTABLE_WAIT = 30 * SECOND
+"""A wait that is common for a moment is logged as `Waiting` only after this long."""
 
 
 class FaultInjected(Event, frozen=True, tag="fault.injected"):

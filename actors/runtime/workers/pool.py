@@ -15,6 +15,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Self
 
+from actors.runtime.guard import GUARD_SECONDS
 from actors.runtime.workers.protocol import Cancel, Hurry, Outcome, Request
 
 INHERITED = ("PATH", "LANG", "TZ", "HOME", "USER", "LOGNAME", "JAVA_HOME")
@@ -77,7 +78,7 @@ class Workers:
     A call that shows no progress (see `pulse`) for `guard_seconds` of real time is killed.
     """
 
-    def __init__(self, size: int | None = None, guard_seconds: float = 600) -> None:
+    def __init__(self, size: int | None = None, guard_seconds: float = GUARD_SECONDS) -> None:
         self.size = size or _cores()
         self.guard_seconds = guard_seconds
         self._numbers = itertools.count()

@@ -10,6 +10,7 @@ import tempfile
 from functools import cache, partial
 from math import inf
 
+from actors.runtime.guard import GUARD_SECONDS
 from actors.runtime.workers import Call, Workers
 from cluster.experiments.executors.base import Executor, Pending
 from cluster.experiments.trial import Outcome, Trial, perform
@@ -17,7 +18,7 @@ from cluster.scenario import ScenarioError
 
 
 class LocalExecutor(Executor):
-    def __init__(self, size: int | None = None, guard_seconds: float = 600) -> None:
+    def __init__(self, size: int | None = None, guard_seconds: float = GUARD_SECONDS) -> None:
         self._guard_seconds = guard_seconds
         self.pool = Workers(size, guard_seconds=inf)  # the guard is for programs, not whole runs
         self.pool.warm()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
+from actors.runtime.guard import GUARD_SECONDS
 from actors.runtime.workers import Workers
 from cluster import api
 from cluster.experiments import common
@@ -65,7 +66,7 @@ def explore(
     finds: list[Find] = []
     with (
         common.open_executor([scenario], options) as executor,
-        Workers(guard_seconds=options.get("task_timeout", common.GUARD_SECONDS)) as workers,
+        Workers(guard_seconds=options.get("task_timeout", GUARD_SECONDS)) as workers,
     ):
         folder = claim_folder(f"{scenario.name}-explore", None if out is None else Path(out))
         bench = Bench(scenario, executor)

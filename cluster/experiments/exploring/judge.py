@@ -7,6 +7,7 @@ from cluster.experiments.exploring.bench import Bench
 from cluster.experiments.exploring.faults import Schedule
 from cluster.experiments.trial import Outcome
 from cluster.history.summary import CUT_OFF, JobSummary, Summary
+from cluster.wording import headline
 
 BUG, CHANGED_OUTPUT, JOB_FAILS, SLOWER = "bug", "changed-output", "job-fails", "slower"
 LIVENESS, ENDLESS = "liveness", "endless"
@@ -57,7 +58,7 @@ class Judge:
         )
         for name, job in self.usual.items():
             if job.state != "SUCCEEDED":
-                reason = job.reason.partition("\n")[0]
+                reason = headline(job.reason)
                 self.notes.append(f"With no faults, {name} is {job.state}. {reason}".strip())
             elif tolerant:
                 self.notes.append(f"Failed tasks are tolerated, so {name}'s output may change.")
@@ -96,7 +97,7 @@ class Judge:
                 message = f"{name} succeeded, but {files[0]} is not as in the fault-free run."
                 yield Flaw(CHANGED_OUTPUT, name, message)
         if self._goal.job_fails and job.state in ("FAILED", "KILLED"):
-            reason = job.reason.partition("\n")[0]
+            reason = headline(job.reason)
             yield Flaw(JOB_FAILS, name, f"{name} {job.state}. {reason}".strip())
         if (longest := self.longest_allowed(name)) is not None and job.duration > longest:
             message = (

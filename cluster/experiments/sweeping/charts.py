@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cluster.experiments.sweeping.statistics import LEGEND, Cell
-from cluster.history.wording import counted
 from cluster.report.page import render
 from cluster.scenario import Scenario
 from cluster.scenario.errors import printable
 from cluster.scenario.language.conditions import number
+from cluster.wording import counted
 
 ASSETS = Path(__file__).with_name("assets")
 TITLES = {

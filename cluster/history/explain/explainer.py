@@ -12,7 +12,7 @@ from cluster.history.explain.violations import explain_violation
 from cluster.history.invariants import Violation
 from cluster.history.reader import Log
 from cluster.history.state import Job
-from cluster.history.wording import counted
+from cluster.wording import counted
 
 MOST_JOBS = MOST_VIOLATIONS = 3
 

@@ -11,7 +11,7 @@ from cluster.history.explain.path import KINDS, Kind, Stretch, critical_path
 from cluster.history.explain.telling import fault_numbers, faults_in, tell
 from cluster.history.phrases import Tone
 from cluster.history.state import Attempt, Job
-from cluster.history.wording import counted, headline, some
+from cluster.wording import counted, headline, some
 
 MOST_STRETCHES = 24
 _TONES: dict[Kind, Tone] = {

@@ -9,7 +9,7 @@ from cluster.history.explain.facts import Facts
 from cluster.history.explain.telling import fault_numbers, faults_in, tell
 from cluster.history.phrases import describe_fault
 from cluster.history.state import Attempt
-from cluster.history.wording import counted, headline, some
+from cluster.wording import counted, headline, some
 
 _OUTCOMES = {
     "SUCCEEDED": "succeeded",

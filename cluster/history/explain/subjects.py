@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from cluster.history.explain.facts import Facts
 from cluster.history.state import Job
-from cluster.history.wording import some
 from cluster.scenario import ScenarioError
 from cluster.scenario.errors import Place, closest
 from cluster.scenario.ids import intended_id
+from cluster.wording import some
 
 _HADOOP_ID = re.compile(r"(job|application|task|attempt|appattempt)_(\d+_\d+)(?:_(\w{1,30}))?")
 

@@ -4,7 +4,7 @@ from actors.runtime.events import Record, run, yarn
 from actors.yarn.protocol import RM
 from cluster.history.fold import on
 from cluster.history.invariants.base import Invariant
-from cluster.history.wording import some
+from cluster.wording import some
 
 
 class Capacity(Invariant):

@@ -9,7 +9,7 @@ from actors.runtime.events import Record, mapreduce
 from cluster.history.fold import on
 from cluster.history.invariants.base import Invariant
 from cluster.history.state import ClusterState, Job
-from cluster.history.wording import some
+from cluster.wording import some
 
 _MAP = re.compile(r"m_[0-9]{1,7}(_[0-9]+)?")
 

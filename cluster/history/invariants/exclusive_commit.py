@@ -4,7 +4,7 @@ from actors.mapreduce.ids import task_of
 from actors.runtime.events import Record, mapreduce
 from cluster.history.fold import on
 from cluster.history.invariants.base import Invariant
-from cluster.history.wording import some
+from cluster.wording import some
 
 
 class ExclusiveCommit(Invariant):

@@ -6,7 +6,7 @@ from actors.runtime.events import Record, run
 from cluster.history.fold import on
 from cluster.history.invariants.base import Invariant
 from cluster.history.state import Job
-from cluster.history.wording import some
+from cluster.wording import some
 
 
 class Liveness(Invariant):

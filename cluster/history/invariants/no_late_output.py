@@ -5,7 +5,7 @@ from actors.runtime.events import Record, hdfs, mapreduce
 from cluster.history.fold import on
 from cluster.history.invariants.base import Invariant
 from cluster.history.state import ClusterState, Job
-from cluster.history.wording import seconds
+from cluster.wording import seconds
 
 
 class NoLateOutput(Invariant):

@@ -14,15 +14,15 @@ from actors.mapreduce.master.containers.reduces import Reduces
 from actors.mapreduce.master.containers.requests import Lane, Requests
 from actors.mapreduce.master.states import AttemptTrigger, JobTrigger
 from actors.runtime.events.mapreduce import NodeBlacklisted
-from actors.runtime.units import SECOND
+from actors.runtime.events.run import NOTABLE_WAIT
 from actors.yarn.protocol import Allocation, ContainerStatus, ExitStatus, Registration
 from actors.yarn.records import ContainerId, Resource
+from actors.yarn.schedulers.resources import describe
 
 if TYPE_CHECKING:
     from actors.mapreduce.master.app_master import MRAppMaster
 
 NOT_ITS_FAULT = (ExitStatus.ABORTED, ExitStatus.PREEMPTED)
-NOTABLE_WAIT = 30 * SECOND
 
 
 class RMContainerAllocator(Containers):
@@ -49,7 +49,7 @@ class RMContainerAllocator(Containers):
                 JobTrigger.KILL,
                 f"The required {kind.upper()} capability is more than the supported max container "
                 f"capability in the cluster. Killing the Job. {kind}ResourceRequest: "
-                f"{_describe(size)} maxContainerCapability:{_describe(maximum)}",
+                f"{describe(size)} maxContainerCapability:{describe(maximum)}",
             )
         elif kind == MAP:
             self.ask_for(attempt)
@@ -198,7 +198,3 @@ class RMContainerAllocator(Containers):
                     f"its reducers hold {len(self.assigned[REDUCE])} containers"
                 )
             master.waits(master.job_name, f"{kind}s", on, why)
-
-
-def _describe(resource: Resource) -> str:
-    return f"<memory:{resource.memory_mb}, vCores:{resource.vcores}>"
