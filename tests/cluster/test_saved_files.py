@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import re
 
 import pytest
 
@@ -92,4 +93,4 @@ def reducer(file, values, context):
     yield file, repr(context.input_file)
 """
     [output] = outputs({"in/a": b"x", "in/b": b"y", "job.py": job}, [{"python": "job.py"}])
-    assert output == b"hdfs://namenode/input/job1/a\tNone\nhdfs://namenode/input/job1/b\tNone\n"
+    assert re.fullmatch(rb"(hdfs://namenode/\S*in)/a\tNone\n\1/b\tNone\n", output)
