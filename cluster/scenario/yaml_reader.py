@@ -65,14 +65,16 @@ def _refuse_too_many_values(text: str, file: str) -> None:
 
 
 def _syntax_error(error: MarkedYAMLError, text: str, file: str) -> ScenarioError:
-    cause = f"not YAML: {error.problem}"
-    if error.context and error.context_mark:
+    # One of ruamel's errors has its problem in the place of its context.
+    cause = f"not YAML: {error.problem or error.context}"
+    mark = error.problem_mark or error.context_mark
+    if error.problem and error.context and error.context_mark:
         cause += f" ({error.context} from line {error.context_mark.line + 1})"
     hints = [hint for sign, hint in _HINTS.items() if sign in cause]
     if "\xa0" in text:
         line = text.count("\n", 0, text.index("\xa0")) + 1
         hints = [f"line {line} has a no-break space, which YAML does not take for a space"]
-    return ScenarioError(Place(file, error.problem_mark.line + 1), "; ".join([cause, *hints]))
+    return ScenarioError(Place(file, mark.line + 1), "; ".join([cause, *hints]))
 
 
 class _Anchored(NamedTuple):

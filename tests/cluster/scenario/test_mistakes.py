@@ -20,6 +20,7 @@ MISTAKES = [
     ("seed:\xa01\nname: x", 2, "line 1 has a no-break space"),
     ("seed: 1\n---\nseed: 2", 3, "second YAML document"),
     ("seed: 1\nname: \x01", 2, "not YAML"),
+    ("description: >\n \n  a\n", 3, "not YAML: more indented"),
     ("seed: " + "[" * 500, 1, "nested more than 32"),
     (LAUGHS, 16, "aliases expand to more than"),
     (TOWER, 32, "nested more than 32"),
