@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
+from actors.runtime.guard import GUARD_SECONDS
 from actors.runtime.workers import Workers
 from cluster import api
 from cluster.experiments import common
@@ -13,6 +14,7 @@ from cluster.experiments.exploring.coverage import Coverage
 from cluster.experiments.exploring.finds import Find, write_find
 from cluster.experiments.exploring.search import Search
 from cluster.runner.folder import claim_folder
+from cluster.runner.saving import save
 
 REPORT = "explore.json"
 
@@ -64,7 +66,7 @@ def explore(
     finds: list[Find] = []
     with (
         common.open_executor([scenario], options) as executor,
-        Workers(guard_seconds=options.get("task_timeout", common.GUARD_SECONDS)) as workers,
+        Workers(guard_seconds=options.get("task_timeout", GUARD_SECONDS)) as workers,
     ):
         folder = claim_folder(f"{scenario.name}-explore", None if out is None else Path(out))
         bench = Bench(scenario, executor)
@@ -76,6 +78,5 @@ def explore(
             finds.append(write_find(search.shrink(lead), bench, search.judge, workers, place))
     notes = (*scenario.notices, *search.judge.notes)
     findings = Findings(folder, search.runs, tuple(finds), search.tally, search.coverage, notes)
-    with (folder / REPORT).open("x", encoding="utf-8") as file:
-        print(json.dumps(findings.data(), indent=1), file=file)
+    save(folder / REPORT, json.dumps(findings.data(), indent=1) + "\n")
     return findings
