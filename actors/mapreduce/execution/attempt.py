@@ -21,6 +21,7 @@ from actors.mapreduce.execution.merge_manager import MergeManager
 from actors.mapreduce.execution.python_job import PythonJob
 from actors.mapreduce.execution.streaming import StreamingJob
 from actors.mapreduce.execution.task import Job, Task
+from actors.mapreduce.longs import as_long
 from actors.mapreduce.records import groups
 from actors.mapreduce.records.batch import Records
 from actors.mapreduce.records.errors import TaskFailure
@@ -65,7 +66,7 @@ def _attempt(work: MapWork | ReduceWork, task: Task) -> Transcript:
     task.counters.update(dict.fromkeys(_ALWAYS_SHOWN, 0))
     transcript = _map(work, task, job) if isinstance(work, MapWork) else _reduce(work, task, job)
     job.close()
-    own = {_for_log(name, task): _as_long(n) for name, n in sorted(task.user_counters.items())}
+    own = {_for_log(name, task): as_long(n) for name, n in sorted(task.user_counters.items())}
     return msgspec.structs.replace(
         transcript,
         counters=dict(sorted(task.counters.items())) | own,
@@ -125,7 +126,3 @@ def _for_log(text: str, task: Task) -> str:
         text = text.replace(str(folder.resolve()), name).replace(str(folder), name)
     text = _ADDRESS.sub("", text)
     return text[:_LONGEST_MESSAGE].encode(errors="backslashreplace").decode()
-
-
-def _as_long(number: int) -> int:
-    return (number + (1 << 63)) % (1 << 64) - (1 << 63)
