@@ -19,6 +19,10 @@ def test_the_hooks_that_pykka_leaves_open_are_the_ones_that_we_supply():
     assert not inspect.isabstract(Daemon)
 
 
+def test_we_set_all_that_pykkas_own_constructor_would(client):
+    assert vars(pykka.ThreadingActor()).keys() <= vars(client).keys()
+
+
 def test_tell_goes_through_our_mailbox(client):
     opened = []
 
