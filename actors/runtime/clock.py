@@ -5,6 +5,7 @@ from bisect import insort
 from collections import deque
 from collections.abc import Awaitable, Callable
 from heapq import heappop, heappush
+from itertools import islice
 from operator import itemgetter
 
 from actors.runtime.units import MILLISECOND
@@ -56,20 +57,22 @@ class Clock:
 
     async def run(self) -> None:
         """Run until stopped, or until nothing is left to do."""
-        holds, steps = self._holds, 0
+        holds, steps_left = self._holds, _STEPS_BETWEEN_YIELDS
         while not self._stopped and (self._page or self._turn_page()):
+            page = self._page
             # What an action adds to this page lands after it, where the loop will find it.
-            for time, action in self._page:
+            for time, action in islice(page, steps_left):
                 self.now = time
                 action()
                 while holds:
                     await holds.popleft()()
                 if self._stopped:
                     return
-            steps += len(self._page)
-            self._page.clear()
-            if steps > _STEPS_BETWEEN_YIELDS:
-                steps = 0
+            done = min(len(page), steps_left)
+            del page[:done]
+            steps_left -= done
+            if not steps_left:
+                steps_left = _STEPS_BETWEEN_YIELDS
                 await asyncio.sleep(0)
 
     def _turn_page(self) -> bool:

@@ -83,4 +83,8 @@ class EventLog:
 
     def flush(self) -> None:
         records, self._unwritten = self._unwritten, []
-        self._logger.write(records)
+        try:
+            self._logger.write(records)
+        except UnicodeEncodeError:
+            for record in records:  # Those before the bad one are kept.
+                self._logger.write([record])

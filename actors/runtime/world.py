@@ -50,8 +50,10 @@ class World:
     def close(self) -> None:
         """Stop every daemon, so that it lets go of the real things it holds, and end the log."""
         self.log.dismiss_listeners()
-        for machine in self.machines.values():
-            machine.up = False
-            for process in list(machine.processes):
-                process.exit(0)
-        self.log.flush()
+        try:
+            for machine in self.machines.values():
+                machine.up = False
+                for process in list(machine.processes):
+                    process.exit(0)
+        finally:
+            self.log.flush()

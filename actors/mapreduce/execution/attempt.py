@@ -55,7 +55,7 @@ def run(request: bytes) -> bytes:
 def _attempt(work: MapWork | ReduceWork, task: Task) -> Transcript:
     program = work.setting.program
     task.scratch.mkdir(parents=True, exist_ok=True)
-    if not (isinstance(program, PythonProgram) and program.bundled):
+    if work.setting.cache or not (isinstance(program, PythonProgram) and program.bundled):
         task.make_folders()
         cache.link(work.setting, task.work_dir)
     job = (

@@ -52,11 +52,12 @@ async def test_nothing_moves_during_a_hold():
     assert seen == [("real", 2), ("next", 2)]
 
 
-async def test_an_endless_run_can_be_cancelled():
+@pytest.mark.parametrize("delay", [0, 1])
+async def test_an_endless_run_can_be_cancelled(delay):
     clock = Clock()
 
     def tick():
-        clock.after(1, tick)
+        clock.after(delay, tick)
 
     tick()
     task = asyncio.create_task(clock.run())

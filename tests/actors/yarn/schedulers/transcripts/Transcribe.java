@@ -59,7 +59,7 @@ public class Transcribe {
         conf.set("yarn.scheduler.fair.allocation.file", file.toString());
       }
       case "node" -> addNode(word[1], word[2], size(word[3], word[4]));
-      case "submit" -> { return submit(number(word[1]), word[2], word[3], size(word[4], "1")); }
+      case "submit" -> { return submit(number(word[1]), word[2], word[3], size(word[4], word.length > 5 ? word[5] : "1")); }
       case "ask" -> ask(word);
       case "beat" -> { return beat(); }
       case "release" -> release(number(word[1]));

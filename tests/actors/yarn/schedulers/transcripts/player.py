@@ -36,10 +36,10 @@ class Player:
         self.scheduler.add_node(name, rack, Resource(mb, vcores), self.now)
         self.reserved_for[name] = None
 
-    def submit(self, app, queue, user, am_mb):
+    def submit(self, app, queue, user, am_mb, am_vcores=1):
         self.scheduler.add_application(app, queue, user)
         self.scheduler.add_attempt(app, 1)
-        self.scheduler.ask_for_am(app, Resource(am_mb, 1))
+        self.scheduler.ask_for_am(app, Resource(am_mb, am_vcores))
 
     def ask(self, app, priority, mb, vcores, *counts):
         if app in self.started:
