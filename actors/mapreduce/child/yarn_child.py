@@ -37,6 +37,8 @@ class Assignment(Struct, frozen=True):
     maps: int
     split: Split
     own_jvm: bool
+    objection: str = ""
+    """Why its launcher fails it instead of running it."""
 
     def name(self, _container: Container) -> str:
         return self.who.address
@@ -91,6 +93,8 @@ class YarnChild(Daemon):
             await self.sleep(GET_TASK_INTERVAL)
         if answer == "die":
             self.give_up(0, "the AM has no task for it")
+        if self.assignment.objection:
+            raise ProgramError(f"java.lang.RuntimeException: {self.assignment.objection}")
 
     async def _run(self, task: Task) -> None:
         usual = self.submission.job.workload.memory.get(self.who.type, 0)

@@ -68,6 +68,8 @@ class Job:
     ) -> None:
         """Add to the list of map completions that reducers poll."""
         who = attempt.who
+        if status == "KILLED" and self.master.mode != "yarn":
+            return  # A reducer in the AM's own process keeps the files that it was given.
         if who.type == MAP and (who.node or status == "TIPFAILED"):
             event = CompletionEvent(who.attempt, status, who.node, self.master.cause)
             self.completion_events.append(event)

@@ -6,6 +6,8 @@ from collections import deque
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from actors.mapreduce.ids import MAP, TaskType
 from actors.mapreduce.master.attempt import Attempt
 from actors.mapreduce.master.containers.base import Containers
@@ -21,6 +23,7 @@ class LocalContainers(Containers):
         super().__init__(master)
         self._turns: deque[Attempt] = deque()
         self._current: tuple[Attempt, Process] | None = None
+        self._maps_run = 0
 
     def request(self, attempt: Attempt) -> None:
         replaces_a_map = attempt.who.type == MAP and len(attempt.task.attempts) > 1
@@ -38,7 +41,8 @@ class LocalContainers(Containers):
         # A process of its own lets a fault single it out; it still lives and dies with the AM.
         process = Process(master.process.machine, attempt.who.address, self._exited)
         self._current, master.process.thread = (attempt, process), process
-        self.assignment(attempt, own_jvm=False).launch(process, master.container)
+        assignment = self.assignment(attempt, own_jvm=False)
+        replace(assignment, objection=self._objection(attempt)).launch(process, master.container)
         attempt.tell(AttemptTrigger.CONTAINER_LAUNCHED)
 
     def stop(self, attempt: Attempt) -> None:
@@ -54,6 +58,15 @@ class LocalContainers(Containers):
     def waiting(self, kind: TaskType) -> int:
         return sum(attempt.who.type == kind for attempt in self._turns)
 
+    def _objection(self, attempt: Attempt) -> str:
+        """An uber AM goes by a count of the maps that it ran itself, so recovery misleads it."""
+        done_with_maps = self._maps_run >= len(self.master.job.tasks[MAP])
+        if self.master.mode != "uber" or done_with_maps != (attempt.who.type == MAP):
+            return ""
+        if done_with_maps:
+            return "this uber AM has finished with maps"
+        return "this uber AM has not run every map itself, so it cannot run a reducer"
+
     def _next(self) -> None:
         if self._turns and self._current is None:
             self._turns.popleft().assign(self.master.container)
@@ -65,7 +78,9 @@ class LocalContainers(Containers):
 
     def _note_exit(self, attempt: Attempt | None, code: int) -> None:
         if attempt is not None:
-            if code and attempt.state is not AttemptState.SUCCESS_FINISHING_CONTAINER:
+            succeeded = attempt.state is AttemptState.SUCCESS_FINISHING_CONTAINER
+            if code and not succeeded:
                 self.master.exit(code)  # it was the AM's own JVM that died
+            self._maps_run += succeeded and attempt.who.type == MAP
             attempt.tell(AttemptTrigger.CONTAINER_COMPLETED)
         self._next()

@@ -75,3 +75,24 @@ def test_v2_may_try_its_job_commit_again(lab, tries, state):
 def test_an_am_that_sleeps_through_its_replacement_finds_its_commit_window_shut(lab):
     run = lab.check(scenario([{"when": "job_commit.started", "pause": "$node", "for": "20min"}]))
     assert set(run.values("am", "job_commit.step")) == {2}
+
+
+def uber(*faults, **config):
+    job = {"example": "sleep", "maps": 2, "reducers": 1, "map_time": 5, "reduce_time": 5}
+    config |= {"mapreduce.job.ubertask.enable": True}
+    return {"config": config, "jobs": [job], "faults": list(faults)}
+
+
+@pytest.mark.parametrize(("recovery", "state"), [(True, "FAILED"), (False, "SUCCEEDED")])
+def test_an_uber_am_runs_a_reducer_only_after_running_every_map_itself(lab, recovery, state):
+    crash = {"when": "attempt.succeeded", "delay": 1, "crash": "am"}
+    run = lab.run(uber(crash, **{"yarn.app.mapreduce.am.job.recovery.enable": recovery}))
+    assert run.job.state == state
+
+
+def test_an_uber_reducer_does_not_wait_for_a_map_that_is_killed_after_it_succeeded(lab):
+    run = lab.run(
+        uber({"when": {"event": "attempt.started", "type": "reduce"}, "kill": "m_000000"})
+    )
+    assert run.one("{event: attempt.succeeded, type: reduce}")
+    assert run.summary.ended == "finished"
