@@ -13,7 +13,7 @@ def same_output(bench):
     path, check = book(bench)
     crash = {
         "faults": [{"when": {"event": "attempt.succeeded", "type": "map"}, "crash": "$node"}],
-        "expect": {"events": [{"event": "attempt.succeeded", "attempt": "m_*_1"}]},
+        "expect": {"events": [{"event": "attempt.scheduled", "why": "rerun"}]},
     }
     apart = {"place": {"am": "node1", "*": "rack2"}}  # so that the crash spares the AM
     for kind, program in ("Streaming", SCRIPTS), ("example", {"example": "wordcount"}):

@@ -6,5 +6,6 @@ A worker that dies, hangs or has run a user's code is therefore replaced in mill
 
 from actors.runtime.workers.pool import INHERITED, Call, Workers
 from actors.runtime.workers.protocol import Outcome, shell_exit_code
+from actors.runtime.workers.turns import TakingTurns
 
-__all__ = ["INHERITED", "Call", "Outcome", "Workers", "shell_exit_code"]
+__all__ = ["INHERITED", "Call", "Outcome", "TakingTurns", "Workers", "shell_exit_code"]

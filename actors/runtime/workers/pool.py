@@ -63,13 +63,13 @@ class Call:
     def hurry(self) -> None:
         """Move to the front of the queue."""
         if not self.future.done():
-            self._workers._send(Hurry(self._number))
+            self._workers._hurry(self._number)
 
     def cancel(self) -> None:
         """Leave the queue, or kill the process that runs the call, and its children."""
         self.future.cancel()
         if self._workers._pending.pop(self._number, None):
-            self._workers._send(Cancel(self._number))
+            self._workers._cancel(self._number)
 
 
 class Workers:
@@ -107,7 +107,7 @@ class Workers:
         number = next(self._numbers)
         call = Call(self, number)
         self._pending[number] = call.future
-        self._send(Request(number, function, argument, last))
+        self._request(Request(number, function, argument, last))
         return call
 
     def close(self) -> None:
@@ -118,6 +118,15 @@ class Workers:
             future.cancel()
         if link:
             link.close()
+
+    def _request(self, request: Request) -> None:
+        self._send(request)
+
+    def _hurry(self, number: int) -> None:
+        self._send(Hurry(number))
+
+    def _cancel(self, number: int) -> None:
+        self._send(Cancel(number))
 
     def _linked(self) -> "_Link":
         with self._lock:

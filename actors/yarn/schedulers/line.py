@@ -50,9 +50,16 @@ class Line(Generic[T]):
         if not self._entries:
             return
         first = self._entries[0][1]
+        refused = None
         if admits(first):
             yield first  # Usually the only one wanted, so the merge is rarely paid for.
-        groups = [entries for entries in self.groups.values() if admits(entries[0][1])]
+        else:
+            refused = first
+        groups = [
+            entries
+            for entries in self.groups.values()
+            if (leader := entries[0][1]) is not refused and admits(leader)
+        ]
         for _, member in merge(*groups):
             if member is not first:
                 yield member

@@ -11,7 +11,7 @@ from functools import cache, partial
 from math import inf
 
 from actors.runtime.guard import GUARD_SECONDS
-from actors.runtime.workers import Call, Workers
+from actors.runtime.workers import Call, TakingTurns, Workers
 from cluster.experiments.executors.base import Executor, Pending
 from cluster.experiments.trial import Outcome, Trial, perform
 from cluster.scenario import ScenarioError
@@ -59,4 +59,4 @@ def serve(request: bytes) -> bytes:
 
 @cache
 def _programs(guard_seconds: float) -> Workers:
-    return Workers(1, guard_seconds)
+    return TakingTurns(guard_seconds)
