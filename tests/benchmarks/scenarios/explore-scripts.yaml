@@ -1,4 +1,4 @@
-description: The word count of explore.yaml, as two Streaming scripts.
+description: A word count of 8 maps and 2 reducers on 6 nodes, as two Streaming scripts.
 cluster: {racks: 2, nodes_per_rack: 3}
 config:
   dfs.blocksize: 7680

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from actors.runtime.workers import Workers
+from actors.runtime.workers import TakingTurns, Workers
 
 CALLS = "tests.actors.runtime.workers.calls"
 
@@ -35,6 +35,18 @@ def gone(process):
     with contextlib.suppress(psutil.NoSuchProcess):
         return process.status() == psutil.STATUS_ZOMBIE
     return True
+
+
+def test_a_pool_that_takes_turns_runs_what_is_left_once_one_call_is_hurried(tmp_path):
+    with TakingTurns(guard_seconds=60) as workers:
+        cancelled = workers.submit(f"{CALLS}:hang", bytes(tmp_path / "pids"))
+        first, second = (workers.submit(f"{CALLS}:now", b"") for _ in range(2))
+        cancelled.cancel()
+        hurried_at = time.monotonic_ns()
+        first.hurry()
+        assert second.future.done()
+        assert int(first.future.result().result) > hurried_at
+    assert not (tmp_path / "pids").exists()
 
 
 def test_a_process_serves_until_a_last_call(workers):
