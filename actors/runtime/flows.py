@@ -158,7 +158,7 @@ class Flow(Wait[None]):
         self.rate, self._since = rate, now
 
     def _set_alarm(self) -> None:
-        # An alarm that rings too early just sets another, which keeps the heap small.
+        # An alarm that rings too early just sets another, so few timers are pending.
         if self._due is not None and (self._alarm is None or self._due < self._alarm):
             self._alarm = self._due
             self._clock.after(self._due - self._clock.now, self._ring)

@@ -80,7 +80,9 @@ class Routine:
         "ending", "process", "wait",
     )  # fmt: skip
 
-    def __init__(self, daemon: Daemon, coroutine: Coroutine[Any, Any, None], background: bool):
+    def __init__(
+        self, daemon: Daemon, coroutine: Coroutine[Any, Any, None], background: bool
+    ) -> None:
         self.daemon = daemon
         self.process = daemon.process
         self.background = background

@@ -32,7 +32,7 @@ class ContainerId(NamedTuple):
 
     def __str__(self) -> str:
         """The short form that the log uses."""
-        short = "%04d_%02d_%06d" % self[:3]  # noqa: UP031 (thrice as fast)
+        short = "%04d_%02d_%06d" % self[:3]  # noqa: UP031 (faster than an f-string)
         return f"e{self.epoch:02}_{short}" if self.epoch else short
 
 

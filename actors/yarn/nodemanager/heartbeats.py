@@ -13,8 +13,8 @@ _NOT_DUE = -1
 class Heartbeats(Call[Orders | None]):
     """Beats until the RM has orders, or until a call fails with `Unreachable`.
 
-    Each beat is a real call, but an empty answer does not wake the routine that waits here,
-    which saves half of the cost. While the process is paused, its backlog keeps the beat.
+    Each beat is a real call, but an empty answer does not wake the routine that waits here.
+    While the process is paused, its backlog keeps the beat.
     """
 
     __slots__ = ("_clock", "_due", "_interval", "_manager", "_pause", "_response_id", "last")

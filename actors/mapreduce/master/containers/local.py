@@ -60,12 +60,15 @@ class LocalContainers(Containers):
 
     def _objection(self, attempt: Attempt) -> str:
         """An uber AM goes by a count of the maps that it ran itself, so recovery misleads it."""
-        done_with_maps = self._maps_run >= len(self.master.job.tasks[MAP])
-        if self.master.mode != "uber" or done_with_maps != (attempt.who.type == MAP):
+        if self.master.mode != "uber":
             return ""
-        if done_with_maps:
+        done_with_maps = self._maps_run >= len(self.master.job.tasks[MAP])
+        is_map = attempt.who.type == MAP
+        if is_map and done_with_maps:
             return "this uber AM has finished with maps"
-        return "this uber AM has not run every map itself, so it cannot run a reducer"
+        if not is_map and not done_with_maps:
+            return "this uber AM has not run every map itself, so it cannot run a reducer"
+        return ""
 
     def _next(self) -> None:
         if self._turns and self._current is None:
