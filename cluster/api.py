@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,12 +14,14 @@ from actors.runtime.eventlog import Listener
 from actors.runtime.events import Record
 from actors.runtime.workers import Workers
 from cluster.history.explain import Explainer, Explanation
+from cluster.history.fold import Fold
 from cluster.history.header import Header
-from cluster.history.reader import Log
-from cluster.history.summary import Summarizer, Summary, summarize
+from cluster.history.reader import LOG_FILE, Log
+from cluster.history.summary import Summary, summarize
 from cluster.runner import verification
 from cluster.runner.folder import claim_folder
 from cluster.runner.runner import execute
+from cluster.runner.scribes import scribe_for
 from cluster.scenario import Scenario, from_data, load, matches, parse_pattern
 from cluster.scenario.loader import StrPath
 from cluster.scenario.overrides import Overrides
@@ -99,8 +101,8 @@ class Options(TypedDict, total=False):
     trace: bool
     workers: Workers | None
     """A pool to share between runs, or to set the size and the wall-clock guard of."""
-    listeners: Sequence[Listener]
-    """Each is called with every event as it happens."""
+    listeners: Sequence[Listener | Fold]
+    """A function is called with every event as it happens; a fold, with those that it names."""
 
 
 def run(source: Source, **options: Unpack[Options]) -> Result:
@@ -125,14 +127,18 @@ async def run_async(source: Source, **options: Unpack[Options]) -> Result:
         out = options.get("out")
         folder = claim_folder(scenario.name, None if out is None else Path(out))
         verification.note_origin(scenario, header, folder)
-        summarizer = Summarizer(header)
-        listeners = [summarizer.feed, *map(_given_copies, options.get("listeners", ()))]
-        await execute(scenario, header, workers, listeners, folder)
-    return Result(folder, Log.open(folder), summarizer.summary())
+        listeners = [
+            each if isinstance(each, Fold) else _given_copies(each)
+            for each in options.get("listeners", ())
+        ]
+        with closing(scribe_for(scenario, folder / LOG_FILE, header)) as scribe:
+            await execute(scenario, header, workers, listeners, folder, scribe.write)
+    summary = scribe.summary()
+    return Result(folder, Log.open(folder), summary)
 
 
 def _given_copies(listener: Listener) -> Listener:
-    """So that nothing a user's listener does to an event can reach the log."""
+    """So that nothing a user's listener does to an event can reach the run."""
     return lambda record: listener(msgspec.to_builtins(record))
 
 

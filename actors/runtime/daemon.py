@@ -163,11 +163,18 @@ class Daemon(pykka.Actor):
 
     # Messages
 
-    def send(self, to: str, message: Message[Any]) -> None:
-        """Tell a daemon on this machine something, and expect no answer."""
-        if self.process.alive:
-            host = self.world.network.hosts[to]
-            self.post(Request(self.process, host, message, self.world.log.cause, None, to))
+    def send(self, to: str, message: Message[Any], call: Call[Any] | None = None) -> None:
+        """Without a `call` to take the answer, this is for daemons on one machine."""
+        process, world = self.process, self.world
+        if process.alive:
+            host = world.network.hosts[to]
+            request = Request(
+                process, host, message, world.log.cause, call, False, to, world.clock.now
+            )
+            if process.pauses:
+                process.backlog.append((self, Unsent(request)))
+            else:
+                world.network.send(request)
 
     async def call(self, to: str, message: Message[T], retry: Retry) -> T:
         """Ask and wait. Raises the handler's RemoteError, or Unreachable."""

@@ -23,6 +23,7 @@ D = TypeVar("D", bound="Daemon")
 SIGKILL_EXIT = 137
 SIGTERM_EXIT = 143
 _MOVING = attrgetter("rate")
+_NO_MAIL: deque[tuple[Daemon, Mail]] = deque(maxlen=0)  # An empty deque is 600 bytes.
 
 
 class Rack:
@@ -62,8 +63,8 @@ class Process:
     """One operating-system process: its daemons pause and die together."""
 
     __slots__ = (
-        "_faults", "_on_exit", "alive", "backlog", "daemons", "hangs", "machine", "memory", "name",
-        "on_memory", "pace", "pauses", "thread",
+        "_faults", "_on_exit", "alive", "backlog", "daemons", "frozen", "hangs", "machine",
+        "memory", "name", "on_memory", "pace", "pauses", "thread",
     )  # fmt: skip
 
     def __init__(
@@ -79,8 +80,10 @@ class Process:
         self.pauses: Causes = ()
         self.hangs: Causes = ()
         self.daemons: list[Daemon] = []
-        self.backlog: deque[tuple[Daemon, Mail]] = deque()
-        """Mail for its daemons that a pause or a hang keeps waiting, oldest first."""
+        self.frozen = False
+        """Whether it is paused or hung, or has yet to catch up."""
+        self.backlog: deque[tuple[Daemon, Mail]] = _NO_MAIL
+        """Mail for its daemons that waits while it is frozen, oldest first."""
         self.thread: Process | None = None
         """A part of it that faults can also strike alone. A pause stops both."""
         self._on_exit = on_exit
@@ -169,13 +172,16 @@ class Process:
         return tuple(fault for fault, last in self._faults.items() if last >= time)
 
     def _freeze(self, fault: int) -> None:
+        if not self.frozen:
+            self.frozen, self.backlog = True, deque()
         self._faults[fault] = inf
         self.pace.slow(fault, inf)
 
     def _drain(self) -> None:
         for _ in range(len(self.backlog)):
             if self.pauses or not self.backlog:
-                return
+                break
             daemon, mail = self.backlog.popleft()
             if daemon.alive:
                 mail.open(daemon)
+        self.frozen = bool(self.pauses or self.hangs or self.backlog)

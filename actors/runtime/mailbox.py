@@ -49,7 +49,7 @@ class Mailbox:
     def put(self, envelope: Any) -> None:
         daemon = self.daemon
         process = daemon.process
-        if process.pauses or (process.backlog and not process.hangs):
+        if process.frozen and (process.pauses or (process.backlog and not process.hangs)):
             process.backlog.append((daemon, envelope.message))
         else:
             envelope.message.open(daemon)

@@ -10,7 +10,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Literal
-from weakref import WeakSet
 
 from actors.runtime.events import Causes
 from actors.runtime.events.run import MessageDelivered
@@ -54,7 +53,6 @@ class Network:
         """Where each address lives, or last lived."""
         self.transfers: dict[Flow, None] = {}
         self._rules: list[Rule] = []
-        self._copied: WeakSet[Letter] = WeakSet()
         self._world = world
         self._clock = world.clock
         self._latency = world.costs.latency
@@ -116,7 +114,7 @@ class Network:
                 rule.held.append(letter)
             return False
         # Once only: copies of retransmitted copies would double every second.
-        if copy and letter not in self._copied:
-            self._copied.add(letter)
+        if copy and not letter.copied:
+            letter.copied = True
             self._clock.after(2 * self._latency, letter.arrive)
         return True

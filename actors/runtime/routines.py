@@ -44,8 +44,7 @@ class Wait(Generic[T]):
         routine = self.routine
         if routine is not None:
             self.routine = None
-            process = routine.process
-            if process.pauses or process.hangs or process.backlog:
+            if routine.process.frozen:
                 routine.ending = value, error, cause
                 routine.daemon.ref.tell(_Turn(routine, self))
             else:
@@ -158,7 +157,7 @@ class Routine:
 
     def _await(self, wait: Wait[Any]) -> None:
         self.wait, wait.routine = wait, self
-        if self.process.pauses or self.process.hangs:
+        if self.process.frozen:
             _Turn(self, wait).open(self.daemon)
         else:
             wait.begin(self.daemon)
@@ -172,7 +171,9 @@ class Sleep(Wait[None]):
         self._duration = duration
 
     def begin(self, daemon: Daemon) -> None:
-        daemon.clock.after(self._duration, self.end)
+        daemon.clock.after(self._duration, self)
+
+    __call__ = Wait.end  # A bound method would be one more object to fetch from memory.
 
 
 class _Raise(Wait[None]):

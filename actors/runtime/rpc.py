@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
@@ -48,49 +47,27 @@ IN_PROCESS = Retry(FOREVER)
 
 
 class Call(Wait[T]):
-    """One attempt at a call.
+    """One attempt at a call."""
 
-    Nearly every call is answered at once, so its timeout is set only when it meets a delay.
-    """
-
-    __slots__ = ("_began", "_timeout", "_to", "_watched", "faults", "message")
+    __slots__ = ("message", "timeout", "to")
 
     def __init__(self, to: str, message: Message[T] | None, timeout: int) -> None:
         self.routine = None
         self.message: Message[T] | None = message
         """What it awaits the answer to. Letters about any other are stale."""
-        self._to = to
-        self._timeout = timeout
+        self.to = to
+        self.timeout = timeout
 
     def begin(self, daemon: Daemon) -> None:
         assert self.message is not None
-        world, to = daemon.world, self._to
-        self._began, self._watched = world.clock.now, False
-        self.faults: Causes = ()
-        host = world.network.hosts[to]
-        daemon.post(Request(daemon.process, host, self.message, world.log.cause, self, to))
-
-    def watch(self, faults: Causes) -> None:
-        self.faults = _joined(self.faults, faults)
-        if self.routine is not None and not self._watched and self._timeout < FOREVER:
-            self._watched = True
-            clock = self.routine.daemon.clock
-            left = max(0, self._began + self._timeout - clock.now)
-            clock.after(left, partial(self._expire, self.message))
-
-    def _expire(self, message: object) -> None:
-        if self.routine is not None and self.message is message:
-            host = self.routine.daemon.world.network.hosts[self._to]
-            self.watch(host.faults_since(self._began))
-            cause = self.routine.cause + self.faults
-            self.end(error=TimedOut(f"Call to {self._to} timed out"), cause=cause)
+        daemon.send(self.to, self.message, self)
 
 
 def _joined(causes: Causes, more: Causes) -> Causes:
     return (*causes, *(each for each in more if each not in causes)) if more else causes
 
 
-class Letter(Struct, eq=False, weakref=True):
+class Letter(Struct, eq=False):
     """Something on its way from one process to another."""
 
     source: Process
@@ -98,6 +75,7 @@ class Letter(Struct, eq=False, weakref=True):
     message: Message[Any]
     cause: Causes
     call: Call[Any] | None
+    copied: bool
 
     @property
     def kind(self) -> str | None:
@@ -117,8 +95,11 @@ class Letter(Struct, eq=False, weakref=True):
 
     def delay(self, faults: Causes) -> None:
         self.cause = _joined(self.cause, faults)
-        if self.call is not None and self.awaited:
-            self.call.watch(faults)
+        if self.awaited:
+            self.watch(faults)
+
+    def watch(self, faults: Causes) -> None:
+        raise NotImplementedError
 
     def retransmit(self) -> None:
         if self.awaited and self.source.machine.up:
@@ -136,9 +117,12 @@ class Unsent(Struct):
 
 class Request(Letter, eq=False):
     to: str
+    sent: int
+    faults: Causes | None = None
+    """What has delayed it or its answer, once anything has."""
 
     def arrive(self) -> None:
-        daemon = self.source.machine.world.network.daemons.get(self.to)
+        daemon = self.destination.machine.world.network.daemons.get(self.to)
         if daemon is None:
             self.refuse()
             return
@@ -147,16 +131,31 @@ class Request(Letter, eq=False):
             if self.source is self.destination:
                 return  # What a process said to itself dies with it.
             self.destination = process
-        if process.pauses or process.backlog:
+        if process.frozen and (process.pauses or process.backlog):
             daemon.owe(self)
         daemon.ref.tell(self)
 
     def open(self, daemon: Daemon) -> None:
         daemon.on_receive(self)
 
+    def watch(self, faults: Causes) -> None:
+        """Nearly every call is answered at once, so its timeout is set only at its first delay."""
+        assert self.call is not None
+        if self.faults is None and self.call.timeout < FOREVER:
+            clock = self.source.machine.world.clock
+            clock.after(max(0, self.sent + self.call.timeout - clock.now), self._expire)
+        self.faults = _joined(self.faults or (), faults)
+
+    def _expire(self) -> None:
+        if self.awaited and (call := self.call) and call.routine:
+            host = self.source.machine.world.network.hosts[self.to]
+            faults = _joined(self.faults or (), host.faults_since(self.sent))
+            error = TimedOut(f"Call to {self.to} timed out")
+            call.end(error=error, cause=call.routine.cause + faults)
+
     def response(self, value: Any, error: RpcError | None, cause: Causes) -> Response:
         return Response(
-            self.destination, self.source, self.message, cause, self.call, self, value, error
+            self.destination, self.source, self.message, cause, self.call, False, self, value, error
         )
 
     def refuse(self) -> None:
@@ -184,3 +183,6 @@ class Response(Letter, eq=False):
         call = self.call
         if call is not None and call.message is self.message:
             call.end(self.value, self.error, self.cause)
+
+    def watch(self, faults: Causes) -> None:
+        self.request.watch(faults)

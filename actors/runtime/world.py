@@ -1,12 +1,10 @@
 """The physical world of one run: what daemons stand on, but cannot see each other through."""
 
-from collections.abc import Mapping
 from random import Random
-from typing import Any, BinaryIO
 
 from actors.runtime.clock import Clock
 from actors.runtime.costs import DEFAULT_UPLINK, Costs, Hardware
-from actors.runtime.eventlog import EventLog
+from actors.runtime.eventlog import EventLog, Writer
 from actors.runtime.machines import Machine, Process, Rack
 from actors.runtime.network import Network
 
@@ -14,8 +12,7 @@ from actors.runtime.network import Network
 class World:
     def __init__(
         self,
-        log_file: BinaryIO,
-        header: Mapping[str, Any],
+        write_log: Writer,
         *,
         seed: int,
         costs: Costs,
@@ -24,8 +21,8 @@ class World:
     ) -> None:
         self.seed = seed
         self.costs = costs
-        self.clock = Clock()
-        self.log = EventLog(self.clock, log_file, header)
+        self.clock = Clock(costs.latency)
+        self.log = EventLog(self.clock, write_log)
         self.network = Network(self, trace=trace)
         self.racks: dict[str, Rack] = {}
         self.machines: dict[str, Machine] = {}

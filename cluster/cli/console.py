@@ -3,7 +3,7 @@
 import sys
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
@@ -15,8 +15,9 @@ from rich.text import Text
 
 from actors.runtime.events import Record
 from cluster.history.explain.explanation import MARGIN
+from cluster.history.fold import Fold, Follower
 from cluster.history.reader import LOG_FILE
-from cluster.history.story import Line, Narrator, Tone
+from cluster.history.story import NARRATED, Line, Narrator, Tone
 from cluster.history.summary import JobSummary, Summary
 from cluster.scenario import Scenario
 from cluster.scenario.errors import printable
@@ -79,17 +80,19 @@ class Terminal:
             self.say("")
 
     @contextmanager
-    def following(self) -> Iterator[list[Callable[[Record], None]]]:
+    def following(self) -> Iterator[list[Fold]]:
         """The listeners that tell the story as it happens."""
         if self._json:
             yield []
         elif not self._console.is_terminal:
-            yield [self.narrate]
+            yield [Follower(self.narrate, NARRATED)]
         else:
             from cluster.cli.progress import JobBars
 
             with JobBars(self._console) as bars:
-                yield [lambda record: None if bars.show(record) else self.narrate(record)]
+                yield [
+                    Follower(lambda each: None if bars.show(each) else self.narrate(each), NARRATED)
+                ]
 
     def narrate(self, record: Record) -> None:
         line = self._narrator.tell(record)

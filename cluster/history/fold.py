@@ -1,6 +1,6 @@
 """Folds over a log. Each names the events that it wants, and the rest cost it nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from actors.runtime.events import EVENT_TYPES, Event, Record
@@ -27,6 +27,16 @@ class Fold:
             for attribute, method in vars(base).items():
                 for name in getattr(method, "events", ()):
                     yield name, getattr(self, attribute)
+
+
+class Follower(Fold):
+    """A fold of one handler."""
+
+    def __init__(self, handler: Handler, events: Iterable[str]) -> None:
+        self._handlers = [(name, handler) for name in events]
+
+    def handlers(self) -> Iterator[tuple[str, Handler]]:
+        return iter(self._handlers)
 
 
 def routes_to(*folds: Fold) -> dict[str, list[Handler]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from actors.runtime.events import Record
 from cluster.history.phrases import Tone, describe
 
-__all__ = ["Line", "Narrator", "Tone", "detail_of"]
+__all__ = ["NARRATED", "Line", "Narrator", "Tone", "detail_of"]
 
 PROGRESS_LINES, PROGRESS_STEP = 15, 20
 """A job's first changes of progress are all told; later ones, on entering a band this wide."""
@@ -103,3 +103,5 @@ _SOMETIMES: dict[str, Callable[[Narrator, Record], object]] = {
     "commit.granted": Narrator.contested,
     "run.ended": lambda _, record: record["reason"] != "finished",
 }
+NARRATED = (*_ALWAYS, *_SOMETIMES, "attempt.scheduled", "attempt.ran")
+"""A narrator need be shown no others."""

@@ -1,17 +1,16 @@
 """Decides when a run is over: finished, at `stop_at`, or stalled."""
 
-from collections import Counter, deque
-from collections.abc import Iterator
+from collections import Counter
 from functools import partial
 
 from actors.runtime.configuration import Configuration
-from actors.runtime.events import EVENT_TYPES, Record, mapreduce, yarn
+from actors.runtime.events import Record, mapreduce, yarn
 from actors.runtime.events.run import RunEnded, Waiting
 from actors.runtime.machines import Process
 from actors.runtime.rpc import Retry
-from actors.runtime.units import FOREVER, MILLISECOND, SECOND
+from actors.runtime.units import FOREVER, MILLISECOND
 from actors.yarn.protocol import RM, nm_proxy, rm_proxy
-from cluster.history.fold import Fold, Handler, on
+from cluster.history.fold import Fold, on
 from cluster.runner.boot import Cluster
 from cluster.runner.faults.injector import Injector
 from cluster.runner.jobs import Submissions
@@ -39,7 +38,6 @@ class Ending(Fold):
         self._world = world = cluster.world
         self._submissions = submissions
         self._injector = injector
-        self._last_news: deque[Record] = deque([{"t": 0.0}], maxlen=1)
         self._programs: list[Process] = []
         self._containers: set[str] = set()
         self._kills: Counter[tuple[str, str]] = Counter()
@@ -52,11 +50,6 @@ class Ending(Fold):
             partial(self._end, "limit" if stop_at is None else "stop_at"),
         )
         world.clock.after(self._patience, self._check_for_stall)
-
-    def handlers(self) -> Iterator[tuple[str, Handler]]:
-        news = (name for name in EVENT_TYPES if name != "message.delivered")
-        yield from ((name, self._last_news.append) for name in news)
-        yield from super().handlers()
 
     @on(yarn.ContainerAllocated)
     def _container_allocated(self, record: Record) -> None:
@@ -103,8 +96,7 @@ class Ending(Fold):
 
     def _check_for_stall(self) -> None:
         clock = self._world.clock
-        last_news = round(self._last_news[0]["t"] * SECOND)
-        last = max(last_news, self._injector.last_due, self._submissions.last_due)
+        last = max(self._world.log.last_news, self._injector.last_due, self._submissions.last_due)
         if any(each.busy for each in self._live_programs()):
             last = max(last, clock.now)
         if clock.now < last + self._patience:

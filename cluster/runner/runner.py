@@ -1,19 +1,16 @@
 """One run, from boot to the last event."""
 
-import os
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import msgspec
-
 from actors.mapreduce.host import Host
-from actors.runtime.eventlog import Listener
+from actors.runtime.eventlog import Listener, Writer
 from actors.runtime.workers import Workers
 from actors.runtime.world import World
+from cluster.history.fold import Fold
 from cluster.history.header import Header
-from cluster.history.reader import LOG_FILE
 from cluster.runner.boot import Cluster
 from cluster.runner.ending import Ending
 from cluster.runner.faults.injector import Injector
@@ -30,10 +27,11 @@ async def execute(
     scenario: Scenario,
     header: Header,
     workers: Workers,
-    listeners: Sequence[Listener],
+    listeners: Sequence[Listener | Fold],
     folder: Path | None = None,
+    write_log: Writer = lambda _: None,
 ) -> None:
-    """Run the scenario, showing each event to the listeners. With no folder, nothing is kept."""
+    """Run the scenario, showing its events to the listeners. Output and stderr go to `folder`."""
     if any(job.program for job in scenario.jobs):
         _check_scratch(workers.scratch)
     async with AsyncExitStack() as stack:
@@ -42,12 +40,10 @@ async def execute(
         scratch = stack.enter_context(
             TemporaryDirectory(dir=workers.scratch, ignore_cleanup_errors=True)
         )
-        log = stack.enter_context((folder / LOG_FILE if folder else Path(os.devnull)).open("ab"))
         host = Host(workers, Path(scratch), folder and folder / "stderr")
         stack.push_async_callback(host.socket.close)
         world = World(
-            log,
-            msgspec.to_builtins(header),
+            write_log,
             seed=scenario.seed,
             costs=scenario.costs,
             uplink=scenario.spec.cluster.uplink,
@@ -58,12 +54,12 @@ async def execute(
         cluster = Cluster(scenario, world, host)
         submissions, injector = Submissions(cluster), Injector(cluster)
         ending = Ending(cluster, submissions, injector)
-        for listener in listeners:
-            world.log.listen(listener)
-        for name, handler in (*submissions.handlers(), *ending.handlers()):
-            world.log.listen(handler, [name])
-        if scenario.spec.faults:
-            world.log.listen(injector.on_event)
+        for listener in (*listeners, submissions, ending, injector):
+            if isinstance(listener, Fold):
+                for name, handler in listener.handlers():
+                    world.log.listen(handler, [name])
+            else:
+                world.log.listen(listener)
         cluster.boot()
         await world.clock.run()
 

@@ -16,11 +16,13 @@ from pathlib import Path
 from typing import Self
 
 from actors.runtime.guard import GUARD_SECONDS
+from actors.runtime.workers.interpreter import python_command
 from actors.runtime.workers.protocol import Cancel, Hurry, Outcome, Request
 
 INHERITED = ("PATH", "LANG", "TZ", "HOME", "USER", "LOGNAME", "JAVA_HOME")
 """All that real work sees of the user's environment."""
 
+_SUPERVISOR = "actors.runtime.workers.supervisor"
 _INTERPRETER_NEEDS = (
     "LD_LIBRARY_PATH",
     "DYLD_LIBRARY_PATH",
@@ -40,16 +42,6 @@ _TUNING = {
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
 }
-# This copy of yarnlab comes first, and the caller's folders last, where they shadow no library.
-_BOOT = """
-import sys
-descriptor, size, guard, scratch, root, *folders = sys.argv[1:]
-sys.path[:0] = [] if root in sys.path else [root]
-sys.path += [folder for folder in folders if folder not in sys.path]
-from actors.runtime.workers.supervisor import main
-main(int(descriptor), int(size), float(guard), scratch)
-"""
-_ROOT = Path(__file__).parents[3]
 
 
 class Call:
@@ -79,7 +71,7 @@ class Workers:
     """
 
     def __init__(self, size: int | None = None, guard_seconds: float = GUARD_SECONDS) -> None:
-        self.size = size or _cores()
+        self.size = size or cores()
         self.guard_seconds = guard_seconds
         self._numbers = itertools.count()
         self._pending: dict[int, Future[Outcome]] = {}
@@ -150,12 +142,11 @@ class _Link:
         self._socket, theirs = socket.socketpair()
         self._socket.setblocking(True)  # whatever `socket.setdefaulttimeout` says
         theirs.setblocking(True)
-        folders = [Path(folder).absolute() for folder in sys.path[1:]]
-        arguments = map(str, [theirs.fileno(), size, guard, self.scratch, _ROOT, *folders])
+        command = python_command(_SUPERVISOR, theirs.fileno(), size, guard, self.scratch)
         names = (*INHERITED, *_INTERPRETER_NEEDS)
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, *arguments],
+                command,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -204,7 +195,7 @@ def _take_all(pending: dict[int, Future[Outcome]]) -> list[Future[Outcome]]:
     return [future for number in list(pending) if (future := pending.pop(number, None))]
 
 
-def _cores() -> int:
+def cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -192,7 +192,7 @@ def _close_all_but(*kept: int) -> None:
         os.closerange(low + 1, high)
 
 
-def main(descriptor: int, size: int, guard_seconds: float, scratch: str) -> None:
+def main(descriptor: str, size: str, guard_seconds: str, scratch: str) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     gc.disable()
     for module in _PRELOADED:
@@ -200,6 +200,6 @@ def main(descriptor: int, size: int, guard_seconds: float, scratch: str) -> None
     gc.freeze()
     gc.enable()
     with contextlib.suppress(EOFError, OSError):
-        _Supervisor(Connection(descriptor), size, guard_seconds).run()
+        _Supervisor(Connection(int(descriptor)), int(size), float(guard_seconds)).run()
     shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)  # the caller is waiting, and there is nothing else to tidy

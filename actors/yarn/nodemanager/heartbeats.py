@@ -62,7 +62,8 @@ class Heartbeats(Call[Orders | None]):
     def _rest(self, pause: int) -> None:
         if self._manager.finished:
             pause = 0
-        self._due = self._clock.after(pause, self)
+        self._due = self._clock.now + pause
+        self._clock.after(pause, self)
 
     def __call__(self) -> None:
         """Beat. The clock holds this object itself, as one more would be one more cache miss."""
@@ -80,4 +81,4 @@ class Heartbeats(Call[Orders | None]):
             manager.finished,
         )
         manager.launched = manager.finished = machine.world.log.cause = ()
-        Call.begin(self, manager)
+        manager.send(RM, self.message, self)

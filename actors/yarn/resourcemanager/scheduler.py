@@ -95,7 +95,7 @@ class SchedulerActor(Daemon):
         if self.clock.now < self._idle_until:
             return
         nodes, heartbeat = self._nodes, self._policy.heartbeat
-        for node, time in news.beats:
+        for node, time in news.beats.items():
             if node in nodes and (decisions := heartbeat(node, time)):
                 self._carry_out(decisions)
 

@@ -1,7 +1,6 @@
 """The RM's side of the NodeManagers' protocol: who is alive, healthy or draining."""
 
 from dataclasses import dataclass, field
-from operator import attrgetter
 
 from actors.runtime.configuration import Configuration
 from actors.runtime.daemon import Daemon, handles
@@ -23,7 +22,6 @@ DRAIN_TIMEOUT = "yarn.resourcemanager.nodemanager-graceful-decommission-timeout-
 
 # The scheduler hears of beats in batches of this share of the nodes: some 5 ms of them.
 _BATCH_SHARE = 1 / 200
-_KEPT_BEAT = attrgetter("name", "kept_beat")
 
 
 @dataclass(slots=True, eq=False)
@@ -36,8 +34,6 @@ class RMNode:
     scheduled: bool = False
     """Whether the scheduler has it."""
     heard: int = 0
-    kept_beat: int | None = None
-    """The time of its latest beat, unless the scheduler has been told."""
     last_id: int | None = None
     """The response id of its latest beat; None unless it is active."""
     last_orders: Orders | None = None
@@ -63,7 +59,7 @@ class ResourceTracker(Daemon):
         self._epoch = epoch
         self._excluded = store.excluded
         self._nodes: dict[str, RMNode] = {}
-        self._kept_beats: list[RMNode] = []
+        self._kept_beats: dict[str, int] = {}
         self._batch: float = FOREVER
         expiry = conf.get_time(EXPIRY)
         self._liveness = LivenessMonitor[RMNode](
@@ -125,9 +121,7 @@ class ResourceTracker(Daemon):
             self._review(node, beat.health_report)
             if node.state == "DECOMMISSIONED":
                 return Orders("SHUTDOWN", cause=node.cause)
-        if node.kept_beat is None:
-            self._kept_beats.append(node)
-        node.kept_beat = node.heard
+        self._kept_beats[name] = node.heard
         if len(self._kept_beats) >= self._batch:
             self.pass_on_beats()
         node.last_orders = node.take_orders() if node.has_orders else None
@@ -166,11 +160,9 @@ class ResourceTracker(Daemon):
         self._batch = len(self._nodes) * _BATCH_SHARE if request.wanted else FOREVER
 
     def pass_on_beats(self) -> None:
-        nodes, self._kept_beats = self._kept_beats, []
-        if nodes:
-            self.send(SCHEDULER, messages.NodesHeard(tuple(map(_KEPT_BEAT, nodes))))
-        for node in nodes:
-            node.kept_beat = None
+        if self._kept_beats:
+            self.send(SCHEDULER, messages.NodesHeard(self._kept_beats))
+            self._kept_beats = {}
 
     def _turn_away(self, node: RMNode | None, name: str) -> Orders:
         cause = node.cause if node else ()

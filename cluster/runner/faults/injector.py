@@ -1,6 +1,6 @@
 """Fires a scenario's faults on their triggers, and undoes them again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from math import inf
@@ -8,6 +8,7 @@ from math import inf
 from actors.runtime.events import Causes, Event, Record
 from actors.runtime.events.run import FaultInjected, FaultLifted
 from actors.runtime.machines import Process
+from cluster.history.fold import Fold, Handler
 from cluster.runner.boot import CLIENT, Cluster
 from cluster.runner.faults.blow import Blow, Hit
 from cluster.runner.faults.effects import hits_of
@@ -23,7 +24,7 @@ Reaction = Callable[[Record], bool]
 Watch = tuple[Matcher, Reaction]
 
 
-class Injector:
+class Injector(Fold):
     """Must be the log's last listener, since what it does logs further events."""
 
     def __init__(self, cluster: Cluster) -> None:
@@ -44,8 +45,17 @@ class Injector:
             else:
                 self._watch(Matcher(fault.when), partial(self._count, number, fault, count(1)))
 
-    def on_event(self, record: Record) -> None:
-        self._victims.on_event(record)
+    def handlers(self) -> Iterator[tuple[str, Handler]]:
+        if faults := self._cluster.scenario.spec.faults:
+            yield from self._victims.handlers()
+        patterns = [each for fault in faults for each in (fault.when, fault.until) if each]
+        for event in {event for each in patterns for event in Matcher(each).events}:
+            yield event, self._on_event
+
+    def disarm(self) -> None:
+        self._watches.clear()
+
+    def _on_event(self, record: Record) -> None:
         if watches := self._watches.get(record["event"]):
             concerned: dict[int, Watch] = {}
             for subject in (None, *subjects(record)):
@@ -54,9 +64,6 @@ class Injector:
                 if arrival in watches[matcher.subject] and matcher(record) and not react(record):
                     for event in matcher.events:
                         self._watches[event][matcher.subject].pop(arrival, None)
-
-    def disarm(self) -> None:
-        self._watches.clear()
 
     def _watch(self, matcher: Matcher, react: Reaction) -> None:
         arrival = next(self._arrivals)

@@ -6,28 +6,33 @@ from functools import cache
 from actors.mapreduce.ids import master_address
 from actors.mapreduce.shuffle.mapper import FinishedMapper
 from actors.mapreduce.shuffle.protocol import mapper_address
-from actors.runtime.events import Record
+from actors.runtime.events import Record, mapreduce, yarn
 from actors.runtime.machines import Process
 from actors.runtime.world import World
 from actors.yarn.protocol import RM, node_manager
+from cluster.history.fold import Fold, on
 from cluster.scenario import Target
 from cluster.scenario.ids import TASK_OR_ATTEMPT
 
 
-class Victims:
+class Victims(Fold):
     def __init__(self, world: World) -> None:
         self._world = world
         self._attempts: dict[str, dict[str, bool]] = {}
         """By job, every attempt so far, and whether it has neither failed nor been killed."""
         self._latest_am: dict[str, int] = {}
 
-    def on_event(self, record: Record) -> None:
-        event = record["event"]
-        if event in ("attempt.scheduled", "attempt.recovered"):
-            self._attempts.setdefault(record["job"], {})[record["attempt"]] = True
-        elif event in ("attempt.failed", "attempt.killed"):
-            self._attempts[record["job"]][record["attempt"]] = False
-        elif event == "app_attempt.state" and record["state"] == "ALLOCATED":
+    @on(mapreduce.AttemptScheduled, mapreduce.AttemptRecovered)
+    def _add_attempt(self, record: Record) -> None:
+        self._attempts.setdefault(record["job"], {})[record["attempt"]] = True
+
+    @on(mapreduce.AttemptFailed, mapreduce.AttemptKilled)
+    def _fell_attempt(self, record: Record) -> None:
+        self._attempts[record["job"]][record["attempt"]] = False
+
+    @on(yarn.AppAttemptState)
+    def _note_master(self, record: Record) -> None:
+        if record["state"] == "ALLOCATED":
             self._latest_am[record["job"]] = record["am"]
 
     def processes(self, target: Target) -> list[Process]:

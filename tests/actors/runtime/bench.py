@@ -6,7 +6,9 @@ from random import Random
 
 from actors.runtime.costs import Costs, Hardware
 from actors.runtime.daemon import Daemon
+from actors.runtime.eventlog import record_of
 from actors.runtime.events.run import FaultInjected
+from actors.runtime.logfile import LogFile
 from actors.runtime.machines import Process
 from actors.runtime.network import Rule
 from actors.runtime.units import SECOND
@@ -22,12 +24,16 @@ class Bench:
     def __init__(self, racks=2, per_rack=3, *, seed=1, uplink=1000, trace=False):
         self.file = io.BytesIO()
         costs = Costs(latency=LATENCY, rename_time=5000)
-        self.world = World(self.file, {}, seed=seed, costs=costs, uplink=uplink, trace=trace)
+        self.log_file = LogFile(self.file, {})
+        self.world = World(self.write, seed=seed, costs=costs, uplink=uplink, trace=trace)
         self.clock = self.world.clock
         self.machines = self.world.machines
         self.nodes = [f"node{number + 1}" for number in range(racks * per_rack)]
         for number, node in enumerate(self.nodes):
             self.world.add_machine(node, f"rack{number // per_rack + 1}", HARDWARE)
+
+    def write(self, entries):
+        self.log_file.write(list(map(record_of, entries)))
 
     def start(self, name, node, kind=Daemon, *, main=None, on_exit=None):
         """A daemon in a process of its own, whose main routine is `main(daemon)`."""

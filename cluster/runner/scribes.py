@@ -1,0 +1,108 @@
+"""Scribes write a run's log and keep its summary. A large run's works on another core."""
+
+import errno
+import gc
+import pickle
+import subprocess
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import IO, cast
+
+import msgspec
+
+from actors.runtime.eventlog import Entry, record_of
+from actors.runtime.logfile import LogFile
+from actors.runtime.workers import cores
+from actors.runtime.workers.interpreter import python_command
+from cluster.history.header import Header
+from cluster.history.summary import Summarizer, Summary
+from cluster.scenario import Scenario
+
+LARGE = 3_000
+"""With this many nodes and tasks, a second process saves more time than it takes to start."""
+
+_encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
+
+
+class Scribe:
+    def __init__(self, path: Path, header: Header) -> None:
+        self._summarizer = Summarizer(header)
+        self._file = path.open("ab")
+        self._log = LogFile(self._file, msgspec.to_builtins(header))
+
+    def write(self, entries: list[Entry]) -> None:
+        records = list(map(record_of, entries))
+        self._log.write(records)
+        for record in records:
+            self._summarizer.feed(record)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def summary(self) -> Summary:
+        return self._summarizer.summary()
+
+
+class RemoteScribe:
+    """A `Scribe` in a process of its own, which ends with its input: even if this one is killed."""
+
+    def __init__(self, path: Path, header: Header) -> None:
+        self._process = subprocess.Popen(
+            python_command(__name__, path),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,  # After Ctrl-C it still writes all that has happened.
+        )
+        self._outcome: Summary | Exception | None = None
+        self._send(header)
+
+    def write(self, entries: list[Entry]) -> None:
+        try:
+            self._send(entries)
+        except UnicodeEncodeError:
+            for entry in entries:  # Those before the bad one are kept.
+                self._send([entry])
+
+    def close(self) -> None:
+        if self._outcome is None:
+            reply, _ = self._process.communicate()
+            if (code := self._process.returncode) < 0:
+                self._outcome = OSError(errno.ECHILD, "The process that writes the log was killed")
+            else:
+                self._outcome = RuntimeError("the scribe crashed") if code else pickle.loads(reply)
+
+    def summary(self) -> Summary:
+        self.close()
+        if isinstance(self._outcome, Summary):
+            return self._outcome
+        raise cast(Exception, self._outcome)
+
+    def _send(self, message: object) -> None:
+        if self._outcome is None:
+            with suppress(BrokenPipeError):
+                cast(IO[bytes], self._process.stdin).write(_encode(message) + b"\n")
+                return
+        self.summary()  # It has ended early, so this raises the reason.
+
+
+def scribe_for(scenario: Scenario, path: Path, header: Header) -> Scribe | RemoteScribe:
+    size = len(scenario.nodes) + sum(job.estimate_tasks() for job in scenario.jobs)
+    return (RemoteScribe if size >= LARGE and cores() > 1 else Scribe)(path, header)
+
+
+def main(path: str) -> None:
+    """The far end of a `RemoteScribe`."""
+    gc.disable()  # All that it keeps, it needs.
+    lines = (line for line in sys.stdin.buffer if line.endswith(b"\n"))
+    outcome: Summary | OSError
+    header = msgspec.json.decode(next(lines), type=Header)
+    try:
+        with closing(Scribe(Path(path), header)) as scribe:
+            for line in lines:
+                scribe.write(_decode(line))
+        outcome = scribe.summary()
+    except OSError as error:
+        outcome = error
+    with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb") as reply:  # noqa: PTH123
+        pickle.dump(outcome, reply)
