@@ -1,5 +1,6 @@
 """Names: the log's short ids, Hadoop's full ones, and daemons' addresses."""
 
+from functools import lru_cache
 from typing import Final, Literal, NamedTuple
 
 from actors.yarn.records import CLUSTER_TIMESTAMP
@@ -47,5 +48,6 @@ def client_address(job: str) -> str:
     return f"{job}/client"
 
 
+@lru_cache(1024)  # One string for all of an AM's tasks stays in the CPU's cache.
 def master_address(job: str, number: int) -> str:
     return f"{job}/am{number}"

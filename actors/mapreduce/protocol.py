@@ -23,7 +23,7 @@ class Ping(Message[bool], frozen=True):
     attempt: str
 
 
-class StatusUpdate(Message[bool], frozen=True):
+class StatusUpdate(Message[bool], frozen=True, gc=False):
     kind = "task.status"
     attempt: str
     progress: float

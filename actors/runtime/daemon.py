@@ -40,7 +40,7 @@ class Daemon(pykka.Actor):
         "_owed", "alive", "clock", "name", "process", "ref", "routines", "running", "world",
     )  # fmt: skip
 
-    _handlers: ClassVar[dict[type, str]] = {}
+    _handlers: ClassVar[dict[type, Callable[[Any, Any], Any]]] = {}
 
     def __init_subclass__(cls) -> None:
         cls._handlers = handlers_of(cls)
@@ -172,7 +172,7 @@ class Daemon(pykka.Actor):
                 process, host, message, world.log.cause, call, False, to, world.clock.now
             )
             if process.pauses:
-                process.backlog.append((self, Unsent(request)))
+                self.post(request)
             else:
                 world.network.send(request)
 
@@ -195,8 +195,9 @@ class Daemon(pykka.Actor):
             await Sleep(pause)
 
     def post(self, letter: Letter) -> None:
+        """Send a letter now, or when its process is no longer paused."""
         if not self.process.pauses:
-            if type(letter) is Response and self._owed:
+            if self._owed and isinstance(letter, Response):
                 self._owed.pop(letter.request, None)
             self.world.network.send(letter)
             return
@@ -208,7 +209,7 @@ class Daemon(pykka.Actor):
     def on_receive(self, request: Request) -> None:
         self.world.log.cause = request.cause
         try:
-            reply = getattr(self, self._handlers[type(request.message)])(request.message)
+            reply = type(self)._handlers[type(request.message)](self, request.message)
         except RemoteError as error:
             self._answer(request, None, error)
         except Stopped:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import count
 from math import ceil
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -13,17 +14,22 @@ from actors.runtime.units import SECOND
 if TYPE_CHECKING:
     from actors.runtime.daemon import Daemon
 
-_CAPACITY = attrgetter("capacity")
+_CAPACITY, _JOINED = attrgetter("capacity"), attrgetter("_joined")
+_JOININGS = count()
 
 
 class Resource:
     """A CPU, a disk, a link or a process's pace: a capacity that faults can cut."""
 
-    __slots__ = ("_nominal", "capacity", "flows", "slowdowns")
+    __slots__ = ("_nominal", "capacity", "flows", "fresh", "slowdowns", "slowing")
 
     def __init__(self, capacity: float) -> None:
         self.capacity = self._nominal = capacity
         self.flows: dict[Flow, None] = {}
+        self.fresh: dict[Flow, None] = {}
+        """Those that share it, less the stale: all that a change of shares need look at."""
+        self.slowing = False
+        """Whether any may have gone stale because others joined."""
         self.slowdowns: dict[int, float] = {}
 
     def slow(self, fault: int, factor: float) -> None:
@@ -50,8 +56,8 @@ class Flow(Wait[None]):
     """
 
     __slots__ = (
-        "_alarm", "_amount", "_clock", "_daemon", "_due", "_left", "_moving", "_scaled", "_share",
-        "_shared", "_since", "_stale", "rate",
+        "_alarm", "_amount", "_clock", "_daemon", "_due", "_joined", "_left", "_moving", "_scaled",
+        "_share", "_shared", "_since", "_stale", "rate",
     )  # fmt: skip
 
     def __init__(
@@ -64,6 +70,7 @@ class Flow(Wait[None]):
         self._shared = shared
         self._scaled = scaled
         self._moving = False
+        self._joined = 0
         self._share = 0.0
         self.rate = 0.0
         self._since = 0
@@ -107,35 +114,52 @@ class Flow(Wait[None]):
         if not self._shared:
             self._moving = moving
             return
-        now = self._clock.now
-        if not moving:  # Who gains by its leaving depends on their shares as they now are.
-            for resource in self._shared:
-                for flow in resource.flows:
-                    if flow._stale and flow._alarm != now:
-                        flow._retime()
-        self._moving = moving
+        if moving:
+            self._joined = next(_JOININGS)
+        else:
+            self._catch_up_others()
+        self._moving, now = moving, self._clock.now
         for flow in self._reshare():
             # Thousands may come or go in one instant. Once retimed in it, a flow needs only the
             # last word, provided that its alarm cannot be late: it is slowing, or about to ring.
             if flow._since != now or not (moving or flow._alarm == now):
                 flow._retime()
             elif not flow._stale:
-                flow._stale = True
-                self._clock.after(0, flow._retime)
+                flow._go_stale()
+
+    def _catch_up_others(self) -> None:
+        """Who gains by its leaving depends on their shares as they now are."""
+        now = self._clock.now
+        for resource in self._shared:
+            if resource.slowing:
+                resource.slowing = False
+                for flow in resource.flows:
+                    if flow._stale and flow._alarm != now:
+                        flow._retime()
 
     def _reshare(self) -> list[Flow]:
         """Returns the flows that feel it, which are those that nothing scarcer holds back."""
         affected: list[Flow] = []
         for resource in self._shared:
-            flows = resource.flows
-            flows[self] = None
+            flows, fresh = resource.flows, resource.fresh
+            flows[self] = fresh[self] = None
             share = resource.capacity / len(flows)
             if not self._moving:
-                del flows[self]
-            affected += [flow for flow in flows if flow._share >= share]
+                del flows[self], fresh[self]
+            affected += sorted([flow for flow in fresh if flow._share >= share], key=_JOINED)
         return affected
 
+    def _go_stale(self) -> None:
+        self._stale = True
+        self._clock.after(0, self._retime)
+        for resource in self._shared:
+            del resource.fresh[self]
+            resource.slowing |= self._alarm != self._clock.now
+
     def _retime(self) -> None:
+        if self._stale and self._moving:
+            for resource in self._shared:
+                resource.fresh[self] = None
         self._stale = False
         rate = self._current_rate() if self._moving else 0.0
         if rate != self.rate:

@@ -11,7 +11,7 @@ Key = TypeVar("Key", bound=Hashable)
 class LivenessMonitor(Generic[Key]):
     """Calls `expire(key, last_heard)` for each key silent for strictly longer than `expiry`.
 
-    Keys that keep their own time of last contact need no `ping`, given `pinged` to read it.
+    A key is heard when it is registered, or else keeps its own time, which `last_heard` reads.
     """
 
     def __init__(
@@ -20,12 +20,12 @@ class LivenessMonitor(Generic[Key]):
         expiry: int,
         interval: int,
         expire: Callable[[Key, int], None],
-        pinged: Callable[[Key], int] | None = None,
+        last_heard: Callable[[Key], int] | None = None,
     ) -> None:
         self._daemon = daemon
         self._expiry = expiry
         self._expire = expire
-        self._pinged = pinged
+        self._last_heard = last_heard
         self._heard: dict[Key, int] = {}
         daemon.every(interval, self._scan)
 
@@ -35,16 +35,12 @@ class LivenessMonitor(Generic[Key]):
     def register(self, key: Key) -> None:
         self._heard[key] = self._daemon.clock.now
 
-    def ping(self, key: Key) -> None:
-        if key in self._heard:
-            self._heard[key] = self._daemon.clock.now
-
     def unregister(self, key: Key) -> None:
         self._heard.pop(key, None)
 
     def _scan(self) -> None:
-        if self._pinged:
-            self._heard = {key: self._pinged(key) for key in self._heard}
+        if self._last_heard:
+            self._heard = {key: self._last_heard(key) for key in self._heard}
         limit = self._daemon.clock.now - self._expiry
         for key in [key for key, heard in self._heard.items() if heard < limit]:
             if key in self._heard:

@@ -29,10 +29,10 @@ def handles(*message_types: type[Message[Any]]) -> Callable[[Handler], Handler]:
     return mark
 
 
-def handlers_of(cls: type) -> dict[type, str]:
-    """The name of the method for each type of message, those of its bases included."""
+def handlers_of(cls: type) -> dict[type, Callable[[Any, Any], Any]]:
+    """The method for each type of message, those of its bases included."""
     return {
-        message_type: name
+        message_type: getattr(cls, name)
         for base in reversed(cls.__mro__)
         for name, method in vars(base).items()
         for message_type in getattr(method, "handles", ())

@@ -30,7 +30,7 @@ class Orders(Struct, frozen=True):
     cause: Causes = ()
 
 
-class NodeHeartbeat(Message[Orders | None], frozen=True):
+class NodeHeartbeat(Message[Orders | None], frozen=True, gc=False):
     """Holds what has changed since the last one. A repeat gets the same answer again.
 
     `response_id` counts up from the registration's `written`, so that a beat that was held up

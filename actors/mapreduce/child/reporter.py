@@ -60,13 +60,15 @@ class Reporter:
         self._fetch_failures[attempt] = self._child.cause
 
     async def run(self) -> None:
-        child, interval = self._child, report_interval(self._child.conf)
+        child = self._child
+        pause = child.sleep(report_interval(child.conf))
         # The flag is sampled before each sleep, so the first tick is a ping.
         has_news, failures = False, 0
         while failures < MAX_FAILURES:
-            await child.sleep(interval)
+            await pause
+            message = self._status() if has_news else Ping(self._attempt)
             try:
-                await self._send(self._status() if has_news else Ping(self._attempt), 1)
+                self._note_answer(message, known=await child.ask(message))
             except Unreachable:
                 failures += 1
             else:
@@ -74,17 +76,18 @@ class Reporter:
         child.give_up(EXIT_AM_UNREACHABLE, "three reports in a row did not reach the AM")
 
     async def report_now(self) -> None:
-        cause = self._child.cause
-        await self._send(self._status(), self._child.UMBILICAL_ATTEMPTS)
-        self._child.cause = cause
+        child, status = self._child, self._status()
+        cause = child.cause
+        self._note_answer(status, known=await child.ask(status, child.UMBILICAL_ATTEMPTS))
+        child.cause = cause
 
     async def report_cleanup(self) -> None:
         """A failing task's last status, which carries any fetch failures not yet reported."""
         self._phase = "cleanup"
         await self.report_now()
 
-    async def _send(self, message: StatusUpdate | Ping, attempts: int) -> None:
-        if not await self._child.ask(message, attempts):
+    def _note_answer(self, message: StatusUpdate | Ping, *, known: bool) -> None:
+        if not known:
             self._child.give_up(EXIT_DISOWNED, "the AM no longer knows it")
         if isinstance(message, StatusUpdate):
             for attempt, _ in message.fetch_failures:

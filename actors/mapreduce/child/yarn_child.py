@@ -48,6 +48,8 @@ class Assignment(Struct, frozen=True):
 
 
 class YarnChild(Daemon):
+    __slots__ = ("_master", "_retry", "assignment", "conf", "submission", "who")
+
     UMBILICAL_ATTEMPTS = 10
     """How often a task tries a call that it cannot do without."""
 

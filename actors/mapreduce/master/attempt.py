@@ -23,9 +23,9 @@ _LOCALITY_COUNTERS = {"node": "DATA_LOCAL_MAPS", "rack": "RACK_LOCAL_MAPS"}
 
 class Attempt:
     __slots__ = (
-        "_outcome", "cause", "container", "counters", "diagnostic", "ended", "id", "launched",
-        "master", "on_unusable_node", "phase", "progress", "reported", "rescheduled", "state",
-        "task", "who",
+        "_outcome", "cause", "container", "counters", "diagnostic", "ended", "heard", "id",
+        "launched", "master", "on_unusable_node", "phase", "progress", "reported", "rescheduled",
+        "state", "task", "who",
     )  # fmt: skip
 
     def __init__(self, task: Task, attempt: str, *, rescheduled: bool = False) -> None:
@@ -41,6 +41,8 @@ class Attempt:
         """What led to its request for a container, kept across the heartbeats between."""
         self.container: Container | None = None
         self.launched = self.ended = 0
+        self.heard: int | None = None
+        """When it last called, once it has."""
         self.reported: int | None = None
         self.progress = 0.0
         self.phase = ""

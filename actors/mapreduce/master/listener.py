@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -30,6 +31,10 @@ if TYPE_CHECKING:
 SILENT, STUCK = "mapreduce.task.timeout", "mapreduce.task.stuck.timeout-ms"
 
 
+def _last_heard(attempt: Attempt) -> int:
+    return attempt.heard or attempt.launched
+
+
 class Listener:
     def __init__(self, master: MRAppMaster) -> None:
         self._master = master
@@ -37,7 +42,7 @@ class Listener:
         self._answers: dict[Attempt, str] = {}
         scan = conf.get_time("mapreduce.task.timeout.check-interval-ms")
         exit_timeout = conf.get_time("mapreduce.task.exit.timeout")
-        self._silent = self._timer(SILENT, scan, 2 * report_interval(conf))
+        self._silent = self._timer(SILENT, scan, 2 * report_interval(conf), _last_heard)
         self._stuck = self._timer(STUCK, scan)
         self._exiting = self._timer(
             "mapreduce.task.exit.timeout",
@@ -49,6 +54,7 @@ class Listener:
 
     def watch(self, attempt: Attempt) -> None:
         if self._master.mode != "local":  # LocalJobRunner times nothing out
+            attempt.heard = None
             self._silent.register(attempt)
             self._stuck.register(attempt)
 
@@ -121,14 +127,21 @@ class Listener:
 
     def _heard(self, attempt_id: str) -> Attempt:
         attempt = self._master.job.attempts[attempt_id]
-        self._silent.ping(attempt)
-        self._stuck.unregister(attempt)
+        if attempt.heard is None:
+            self._stuck.unregister(attempt)
+        attempt.heard = self._master.clock.now
         return attempt
 
-    def _timer(self, name: str, scan: int, at_least: int = 0) -> LivenessMonitor[Attempt]:
+    def _timer(
+        self,
+        name: str,
+        scan: int,
+        at_least: int = 0,
+        last_heard: Callable[[Attempt], int] | None = None,
+    ) -> LivenessMonitor[Attempt]:
         limit = self._conf.get_time(name)
         limit = max(limit, at_least) if limit > 0 else FOREVER
-        return LivenessMonitor(self._master, limit, scan, partial(self._time_out, name))
+        return LivenessMonitor(self._master, limit, scan, partial(self._time_out, name), last_heard)
 
     def _time_out(self, name: str, attempt: Attempt, heard: int) -> None:
         master = self._master

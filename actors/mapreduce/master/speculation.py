@@ -10,6 +10,7 @@ from actors.mapreduce.master.attempt import Attempt
 from actors.mapreduce.master.states import AttemptState, JobState, TaskTrigger
 from actors.mapreduce.master.task import Task
 from actors.mapreduce.speculation import AttemptView, Backup, Stage, TaskView
+from actors.mapreduce.speculation.hadoop import HadoopSpeculator, too_early
 from actors.runtime.events.mapreduce import SpeculationDeclined, TaskSpeculated
 from actors.runtime.units import SECOND
 
@@ -56,11 +57,13 @@ class Speculation:
             self._explain(kind, "", "an attempt of this type still awaits a container")
             return False
         running = master.job.running[kind]
-        views = {task: view for task in running if (view := task.view or _view(task))}
-        if not views:
+        if not any(task.view or _view(task) for task in running):
             return False
-        stage = self._stage(kind, list(views.values()))
-        objection = speculator.survey(stage)
+        objection = self._foregone_objection(kind)
+        if not objection:
+            views = {task: view for task in running if (view := task.view or _view(task))}
+            stage = self._stage(kind, list(views.values()))
+            objection = speculator.survey(stage)
         self._explain(kind, "", objection or "")
         if objection:
             return False
@@ -79,6 +82,13 @@ class Speculation:
             reason = "another task gains more" if best else "too many backups are running"
             self._explain(kind, task.id, reason)
         return best is not None
+
+    def _foregone_objection(self, kind: TaskType) -> str | None:
+        """What Hadoop's survey would say from the counts alone, with no view of each task."""
+        if type(self._speculator) is not HadoopSpeculator:
+            return None
+        job = self._master.job
+        return too_early(len(job.tasks[kind]), len(job.completed[kind]))
 
     def _stage(self, kind: TaskType, running: list[TaskView]) -> Stage:
         master, samples = self._master, self._samples[kind]

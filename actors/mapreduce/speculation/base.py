@@ -9,7 +9,7 @@ from actors.runtime.configuration import Configuration
 from actors.runtime.units import SECOND
 
 
-class AttemptView(Struct, frozen=True):
+class AttemptView(Struct, frozen=True, gc=False):
     id: str
     node: str
     started: float
@@ -18,7 +18,7 @@ class AttemptView(Struct, frozen=True):
     """When the AM took its last status, if it has sent one."""
 
 
-class TaskView(Struct, frozen=True):
+class TaskView(Struct, frozen=True, gc=False):
     id: str
     attempts: Sequence[AttemptView]
     """Those that are running, oldest first. Never empty."""

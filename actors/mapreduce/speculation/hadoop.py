@@ -19,6 +19,12 @@ class _Reading:
     invented: float = 0.0
 
 
+def too_early(total: int, completed: int) -> str | None:
+    if completed < max(1, MINIMUM_COMPLETED_SHARE * total):
+        return "ON_SCHEDULE: too few tasks of this type have finished to compare with"
+    return None
+
+
 class HadoopSpeculator(Speculator):
     def __init__(self, conf: Configuration) -> None:
         super().__init__(conf)
@@ -27,9 +33,7 @@ class HadoopSpeculator(Speculator):
 
     def survey(self, stage: Stage) -> str | None:
         self._speculating = 0
-        if stage.completed < max(1, MINIMUM_COMPLETED_SHARE * stage.total):
-            return "ON_SCHEDULE: too few tasks of this type have finished to compare with"
-        return None
+        return too_early(stage.total, stage.completed)
 
     def judge(self, task: TaskView, stage: Stage) -> Backup | str:
         oldest = task.attempts[0]

@@ -11,7 +11,7 @@ Record = dict[str, Any]
 """A line of the log: `seq`, `t`, `actor`, `event`, `causes`, then the event's own fields."""
 
 
-class Event(Struct, frozen=True, tag_field="event", tag=True):
+class Event(Struct, frozen=True, gc=False, tag_field="event", tag=True):
     """A subclass's tag is its name in the log, and its docstring is its reference entry."""
 
 

@@ -17,7 +17,10 @@ class Heartbeats(Call[Orders | None]):
     While the process is paused, its backlog keeps the beat.
     """
 
-    __slots__ = ("_clock", "_due", "_interval", "_manager", "_pause", "_response_id", "last")
+    __slots__ = (
+        "_clock", "_due", "_interval", "_machine", "_manager", "_node", "_pause", "_process",
+        "_response_id", "last",
+    )  # fmt: skip
 
     last: NodeHeartbeat
     """The beat that ended the wait."""
@@ -27,6 +30,9 @@ class Heartbeats(Call[Orders | None]):
     ) -> None:
         super().__init__(RM, None, timeout)
         self._manager = manager
+        self._process = manager.process
+        self._machine = manager.process.machine
+        self._node = self._machine.name
         self._clock = manager.clock
         self._response_id = response_id - 1
         self._pause = pause
@@ -66,19 +72,15 @@ class Heartbeats(Call[Orders | None]):
         self._clock.after(pause, self)
 
     def __call__(self) -> None:
-        """Beat. The clock holds this object itself, as one more would be one more cache miss."""
-        if self._due != self._clock.now:
+        """Beat."""
+        # None of these is in the CPU's cache. Asked for together, they come in the time of one.
+        manager, machine, _, node = self._manager, self._machine, self._process, self._node
+        response_id, due = self._response_id, self._due
+        if due != self._clock.now:
             return
-        self._due = _NOT_DUE
-        self._response_id += 1
-        manager = self._manager
-        machine = manager.process.machine
+        self._due, self._response_id = _NOT_DUE, response_id + 1
         self.message = NodeHeartbeat(
-            machine.name,
-            self._response_id,
-            machine.health_report,
-            manager.launched,
-            manager.finished,
+            node, self._response_id, machine.health_report, manager.launched, manager.finished
         )
-        manager.launched = manager.finished = machine.world.log.cause = ()
+        manager.launched = manager.finished = manager.world.log.cause = ()
         manager.send(RM, self.message, self)

@@ -149,11 +149,12 @@ async def test_liveness_expires_at_the_first_scan_strictly_after_the_limit(bench
     def expire(key, heard):
         expired.append((key, heard / SECOND, bench.clock.now / SECOND))
 
-    monitor = LivenessMonitor(client, 6 * SECOND, 3 * SECOND, expire)
-    for key in ("silent", "pinged", "gone"):
+    heard = dict.fromkeys(("silent", "pinged", "gone"), 0)
+    monitor = LivenessMonitor(client, 6 * SECOND, 3 * SECOND, expire, heard.get)
+    for key in heard:
         monitor.register(key)
-    bench.at(5, lambda: (monitor.ping("pinged"), monitor.unregister("gone")))
-    bench.at(10, lambda: monitor.ping("silent"))
+    bench.at(5, lambda: (heard.update(pinged=5 * SECOND), monitor.unregister("gone")))
+    bench.at(10, lambda: heard.update(silent=10 * SECOND))
     await bench.run()
     assert expired == [("silent", 0, 9), ("pinged", 5, 12)]
     assert "silent" not in monitor
