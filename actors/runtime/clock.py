@@ -4,8 +4,9 @@ import asyncio
 from array import array
 from bisect import insort
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from heapq import heappop, heappush
+from itertools import islice
 from operator import itemgetter
 
 from actors.runtime.units import MILLISECOND
@@ -21,38 +22,37 @@ Action = Callable[[], object]
 class Clock:
     """Runs actions in time order; ties go to whichever was scheduled first.
 
-    Most actions are messages, due `latency` from now, so they join the end of a queue. What is
-    due later goes in a calendar, whose pages are unsorted until their turn. Either way, an action
-    costs the same however many timers a large cluster has set.
+    The queue is a calendar, whose pages are unsorted until their turn, so a message costs the
+    same however many timers a large cluster has set.
     """
 
-    def __init__(self, latency: int = 0) -> None:
+    def __init__(self) -> None:
         self.now = 0
-        self._latency = latency
-        self._soon: deque[tuple[int, Action]] = deque()
-        self._page: deque[tuple[int, Action]] = deque()
-        self._page_ends = 0
-        self._later_pages: dict[int, tuple[array[int], list[Action]]] = {}
+        self._pages: dict[int, tuple[array[int], list[Action]]] = {}
         """In columns: an object for each timer would have left the CPU's cache by its turn."""
         self._page_numbers: list[int] = []
+        self._page_ends = 0
+        self._late_entries: deque[tuple[int, Action]] = deque()
+        """What has been added to the open page, in order. Most are messages, and come last."""
+        self._latest_entry = 0
         self._holds: deque[Callable[[], Awaitable[None]]] = deque()
         self._stopped = False
 
     def after(self, delay: int, action: Action) -> None:
         time = self.now + delay
-        if delay == self._latency:
-            self._soon.append((time, action))
-        elif delay < self._latency:
-            if delay < 0:
+        if time < self._page_ends:
+            if time >= self._latest_entry and delay >= 0:
+                self._latest_entry = time
+                self._late_entries.append((time, action))
+            elif delay >= 0:
+                insort(self._late_entries, (time, action), key=_TIME)
+            else:
                 raise ValueError(f"an action is due {-delay} microseconds in the past")
-            insort(self._soon, (time, action), key=_TIME)
-        elif time < self._page_ends:
-            insort(self._page, (time, action), key=_TIME)
-        elif page := self._later_pages.get(time // _PAGE):
+        elif page := self._pages.get(time // _PAGE):
             page[0].append(time)
             page[1].append(action)
         else:
-            self._later_pages[time // _PAGE] = array("q", (time,)), [action]
+            self._pages[time // _PAGE] = array("q", (time,)), [action]
             heappush(self._page_numbers, time // _PAGE)
 
     def hold(self, real_work: Callable[[], Awaitable[None]]) -> None:
@@ -64,29 +64,25 @@ class Clock:
 
     async def run(self) -> None:
         """Run until stopped, or until nothing is left to do."""
-        soon, page, holds = self._soon, self._page, self._holds
-        while True:
-            for _ in range(_STEPS_BETWEEN_YIELDS):
-                if not page:
-                    self._turn_page()
-                if self._stopped:
-                    return
-                # Of two that tie, the one in the calendar has waited longer.
-                if page and not (soon and soon[0][0] < page[0][0]):
-                    self.now, action = page.popleft()
-                elif soon:
-                    self.now, action = soon.popleft()
-                else:
-                    return
+        holds, agenda = self._holds, self._agenda()
+        while not self._stopped:
+            for self.now, action in islice(agenda, _STEPS_BETWEEN_YIELDS):
                 action()
                 while holds:
                     await holds.popleft()()
+                if self._stopped:
+                    return
             await asyncio.sleep(0)
 
-    def _turn_page(self) -> None:
-        """Open the next page, unless something is due before it begins."""
-        numbers, soon = self._page_numbers, self._soon
-        if numbers and not (soon and soon[0][0] < numbers[0] * _PAGE):
-            number = heappop(numbers)
-            self._page += sorted(zip(*self._later_pages.pop(number), strict=True), key=_TIME)
+    def _agenda(self) -> Iterator[tuple[int, Action]]:
+        late = self._late_entries
+        while self._page_numbers:
+            number = heappop(self._page_numbers)
             self._page_ends = (number + 1) * _PAGE
+            for entry in sorted(zip(*self._pages.pop(number)), key=_TIME):  # noqa: B905 (slow)
+                while late and late[0][0] < entry[0]:
+                    yield late.popleft()
+                yield entry
+            while late:
+                yield late.popleft()
+        self.stop()

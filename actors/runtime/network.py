@@ -80,14 +80,13 @@ class Network:
         )
 
     def send(self, letter: Letter) -> None:
-        source, destination = letter.source, letter.destination
-        if source is destination:
+        if letter.source is letter.destination:
             self._clock.after(0, letter.arrive)
         elif not self._rules or self._passes_rules(letter):
             self._clock.after(self._latency, letter.arrive)
             if self._trace:
-                event = MessageDelivered(destination.name, letter.kind or "", letter.subject)
-                self._world.log.emit(source.name, event, letter.cause)
+                event = MessageDelivered(letter.destination.name, letter.kind or "", letter.subject)
+                self._world.log.emit(letter.source.name, event, letter.cause)
 
     def lose(self, letter: Letter, faults: Causes) -> None:
         letter.delay(faults)
