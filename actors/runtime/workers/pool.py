@@ -13,7 +13,7 @@ import threading
 from concurrent.futures import Future, InvalidStateError
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from actors.runtime.guard import GUARD_SECONDS
 from actors.runtime.workers.interpreter import python_command
@@ -70,6 +70,9 @@ class Workers:
     A call that shows no progress (see `pulse`) for `guard_seconds` of real time is killed.
     """
 
+    libraries: ClassVar[tuple[str, ...]] = ("numpy", "pyarrow.compute", "msgspec")
+    """Imported at the start, once for all its processes."""
+
     def __init__(self, size: int | None = None, guard_seconds: float = GUARD_SECONDS) -> None:
         self.size = size or cores()
         self.guard_seconds = guard_seconds
@@ -123,7 +126,7 @@ class Workers:
     def _linked(self) -> "_Link":
         with self._lock:
             if self._link is None:
-                self._link = _Link(self.size, self.guard_seconds, self._pending)
+                self._link = _Link(self, self._pending)
             return self._link
 
     def _send(self, message: Request | Hurry | Cancel) -> None:
@@ -135,18 +138,18 @@ class Workers:
 class _Link:
     """The supervisor process, and the thread that hears from it."""
 
-    def __init__(self, size: int, guard: float, pending: dict[int, Future[Outcome]]) -> None:
+    def __init__(self, pool: Workers, pending: dict[int, Future[Outcome]]) -> None:
         self._pending = pending
         self._used = False
         self.scratch = Path(tempfile.mkdtemp(prefix="yarnlab-")).resolve()
         self._socket, theirs = socket.socketpair()
         self._socket.setblocking(True)  # whatever `socket.setdefaulttimeout` says
         theirs.setblocking(True)
-        command = python_command(_SUPERVISOR, theirs.fileno(), size, guard, self.scratch)
+        settings = (pool.size, pool.guard_seconds, self.scratch, *pool.libraries)
         names = (*INHERITED, *_INTERPRETER_NEEDS)
         with theirs:
             self._process = subprocess.Popen(
-                command,
+                python_command(_SUPERVISOR, theirs.fileno(), *settings),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],

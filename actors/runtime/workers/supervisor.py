@@ -24,7 +24,6 @@ from actors.runtime.workers import worker
 from actors.runtime.workers.capture import Capture
 from actors.runtime.workers.protocol import Cancel, Hurry, Outcome, Request, shell_exit_code
 
-_PRELOADED = ("numpy", "pyarrow.compute", "msgspec")
 _PIPE_BYTES = 1 << 20
 
 
@@ -192,10 +191,10 @@ def _close_all_but(*kept: int) -> None:
         os.closerange(low + 1, high)
 
 
-def main(descriptor: str, size: str, guard_seconds: str, scratch: str) -> None:
+def main(descriptor: str, size: str, guard_seconds: str, scratch: str, *libraries: str) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     gc.disable()
-    for module in _PRELOADED:
+    for module in libraries:
         importlib.import_module(module)
     gc.freeze()
     gc.enable()

@@ -17,18 +17,23 @@ from cluster.experiments.trial import Outcome, Trial, perform
 from cluster.scenario import ScenarioError
 
 
+class _TrialWorkers(Workers):
+    libraries = (__name__, "aiohttp.web")
+
+
 class LocalExecutor(Executor):
     def __init__(self, size: int | None = None, guard_seconds: float = GUARD_SECONDS) -> None:
-        self._guard_seconds = guard_seconds
-        self.pool = Workers(size, guard_seconds=inf)  # the guard is for programs, not whole runs
-        self.pool.warm()
+        self._settings = tempfile.gettempdir(), guard_seconds
+        self.pool = _TrialWorkers(size, inf)  # the guard is for programs, not whole runs
+        for _ in range(self.size):  # The first trial runs alone, and the others need not wait.
+            self.pool.submit(f"{__name__}:prepare", pickle.dumps(self._settings))
 
     @property
     def size(self) -> int:
         return self.pool.size
 
     def submit(self, trial: Trial) -> Pending:
-        request = pickle.dumps((trial, tempfile.gettempdir(), self._guard_seconds))
+        request = pickle.dumps((trial, *self._settings))
         call = self.pool.submit(f"{__name__}:serve", request)
         return Pending(partial(_await, call), call.cancel)
 
@@ -48,15 +53,21 @@ def _await(call: Call) -> Outcome:
     return answer
 
 
+def prepare(request: bytes) -> bytes:
+    """The worker's side, with `serve`."""
+    _programs(*pickle.loads(request)).warm()
+    return b""
+
+
 def serve(request: bytes) -> bytes:
-    """The worker's side."""
-    trial, tempfile.tempdir, guard_seconds = pickle.loads(request)
+    trial, *settings = pickle.loads(request)
     try:
-        return pickle.dumps(perform(trial, _programs(guard_seconds)))
+        return pickle.dumps(perform(trial, _programs(*settings)))
     except ScenarioError as error:
         return pickle.dumps(error)
 
 
 @cache
-def _programs(guard_seconds: float) -> Workers:
+def _programs(temporary_folder: str, guard_seconds: float) -> Workers:
+    tempfile.tempdir = temporary_folder
     return TakingTurns(guard_seconds)
