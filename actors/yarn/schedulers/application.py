@@ -25,12 +25,17 @@ class Ask:
         self.capability = NONE
         self.count = 0
         self.locations: dict[str, int] = {}
-        """Counts by node and rack. A zero that the AM sent stays, as it does in Hadoop."""
+        """Counts by node and rack. A zero that the AM sent stays until it sends one for ANY."""
         self.offers = 0
         """Hadoop's scheduling opportunities, on which delay scheduling counts."""
-        self.allowed_locality: Locality = "NODE_LOCAL"
+        self.allowed_locality: Locality | None = None
         self.reserved_nodes: dict[str, None] = {}
         self.reserved_at = 0
+        """When a reservation was last made or ended."""
+        self.re_reservations = 0
+        """Offers of its reserved nodes since then."""
+        self.starves_at = 0
+        """How many of those entitle it to one more reservation."""
         self._only = frozenset(only)
 
     def allows(self, node: str) -> bool:
@@ -88,11 +93,10 @@ class Application(Generic[Q]):
     def sort_asks(self) -> None:
         self.wanted = sorted(filter(_COUNT, self.asks.values()), key=_RANK)
 
-    def first_ask_for(self, node: str) -> Ask | None:
-        if node in self.blacklist:
-            return None
+    def asks_for(self, node: str) -> list[Ask]:
+        """The unmet asks that allow the node, most urgent first."""
         asks = (*self._asks_by_node.get(node, ()), *self._asks_by_node.get(ANY, ()))
-        return min(filter(_COUNT, asks), key=_RANK, default=None)
+        return sorted(filter(_COUNT, asks), key=_RANK)
 
     @property
     def pending(self) -> Resource:

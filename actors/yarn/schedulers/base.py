@@ -32,6 +32,7 @@ class AbstractYarnScheduler(Ledger[Q], Scheduler):
         self._now = now
         self._scans: list[Scan] = []
         self._next_scan: int | None = None
+        self._resize_is_due = True
         # After a restart the largest node may be the last to return. A first boot stands for a
         # cluster that has long been up.
         wait = conf.get_time("yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms")
@@ -92,7 +93,8 @@ class AbstractYarnScheduler(Ledger[Q], Scheduler):
 
     def add_application(self, app: int, queue: str, user: str, priority: int = 0) -> str:
         leaf = self._queue_for(app, queue, user)
-        if not self.apps:
+        if self._resize_is_due:
+            self._resize_is_due = False
             self._resize()
         self.apps[app] = leaf.apps[app] = Application(app, leaf, user, priority)
         return leaf.name
@@ -111,9 +113,9 @@ class AbstractYarnScheduler(Ledger[Q], Scheduler):
         known = self.apps.get(app)
         if known is None or known.attempt is None:
             return []
+        containers = self._release_all(known.containers.values())
         for ask in known.asks.values():
             self._cancel_reservations(ask)
-        containers = self._release_all(known.containers.values())
         self._charge_am(known, NONE)
         self._attempt_ended(known)
         return containers
@@ -147,6 +149,9 @@ class AbstractYarnScheduler(Ledger[Q], Scheduler):
                 self._cancel_reservations(ask)
             ask.count, ask.capability = count, size
             self._review_reservations(ask)
+        for request in requests:
+            if request.location == ANY and request.count <= 0:
+                known.asks[request.priority, request.only].locations.clear()
         known.sort_asks()
         self._app_changed(known)
 
@@ -244,8 +249,10 @@ class AbstractYarnScheduler(Ledger[Q], Scheduler):
         self._app_changed(app)
 
     def _cluster_changed(self) -> None:
-        if self.apps:  # If not, the first application does it, and booting costs nothing.
+        if self.apps:
             self._resize()
+        else:  # The first application does it, so that booting costs nothing.
+            self._resize_is_due = True
         self._stir()
 
     def _release_all(self, held: Iterable[Container]) -> list[Container]:

@@ -135,7 +135,7 @@ class Ledger(Generic[Q]):
             self._node_changed(self.nodes.by_name[name])
 
     def _reservation_needs_a_look(self, ask: Ask, node: SchedulerNode) -> bool:
-        return not ask.count or self.calculator.fits(ask.capability, node.free)
+        return True
 
     def _cancel_reservations(self, ask: Ask) -> None:
         for name in list(ask.reserved_nodes):

@@ -1,5 +1,8 @@
 """Arithmetic on resources, and Hadoop's two ways to compare them."""
 
+from array import array
+from math import ceil
+
 from actors.yarn.records import Resource
 
 NONE = Resource(0, 0)
@@ -20,6 +23,16 @@ def minus(a: Resource, b: Resource) -> Resource:
 def scaled(a: Resource, factor: float) -> Resource:
     """Rounds down, but not for a product that only floating point keeps from being whole."""
     return Resource(int(a[0] * factor + 1e-6), int(a[1] * factor + 1e-6))
+
+
+def scaled_up(a: Resource, factor: float) -> Resource:
+    """The same, rounding up."""
+    return Resource(ceil(a[0] * factor - 1e-6), ceil(a[1] * factor - 1e-6))
+
+
+def java_float(number: float) -> float:
+    """Rounds to single precision, for where that decides Hadoop's answer."""
+    return array("f", (number,))[0]
 
 
 def least(a: Resource, b: Resource) -> Resource:
@@ -61,6 +74,13 @@ class DefaultResourceCalculator:
 
     def ratio(self, a: Resource, whole: Resource) -> float:
         return a[0] / (whole[0] or 1)
+
+    def smaller(self, a: Resource, b: Resource, cluster: Resource) -> Resource:
+        """One of the two as a whole, where `least` mixes them."""
+        return a if self.size(a, cluster) <= self.size(b, cluster) else b
+
+    def larger(self, a: Resource, b: Resource, cluster: Resource) -> Resource:
+        return a if self.size(a, cluster) >= self.size(b, cluster) else b
 
 
 class DominantResourceCalculator(DefaultResourceCalculator):

@@ -1,18 +1,27 @@
 """How applications enter Capacity queues, and what their users are charged."""
 
 from abc import ABC
+from collections.abc import Iterable
+from typing import TypeAlias
 
 from actors.runtime.configuration import Configuration
-from actors.yarn.records import Resource, application_name
+from actors.yarn.records import Resource, ResourceRequest, application_name
 from actors.yarn.schedulers.application import Application, Ask
 from actors.yarn.schedulers.base import AbstractYarnScheduler
-from actors.yarn.schedulers.capacity.queues import CapacityQueue, User
+from actors.yarn.schedulers.capacity.queues import CapacityQueue
 from actors.yarn.schedulers.capacity.settings import read_calculator, read_queues
+from actors.yarn.schedulers.capacity.users import User
 from actors.yarn.schedulers.decisions import ApplicationRejected
 from actors.yarn.schedulers.nodes import SchedulerNode
 from actors.yarn.schedulers.resources import minus, plus
 
 App = Application[CapacityQueue]
+Holder: TypeAlias = App | User | CapacityQueue
+"""Whatever a reservation is charged to."""
+
+
+def user_of(app: App) -> User:
+    return app.queue.users.by_name[app.user]
 
 
 class CapacityAdmission(AbstractYarnScheduler[CapacityQueue], ABC):
@@ -30,10 +39,19 @@ class CapacityAdmission(AbstractYarnScheduler[CapacityQueue], ABC):
         known = self.apps[app]
         size = self.normalize(capability)
         known.runnable = False
-        active_users = known.queue.active_users  # Hadoop judges it before its ask counts.
-        super().ask_for_am(app, capability, only)
         known.queue.held_back.place(known, (-known.priority, app), (known.user, size))
-        self._activate(known.queue, active_users)
+        super().ask_for_am(app, capability, only)
+        self._activate(known.queue)
+        self._note_asks(known)
+
+    def ask(self, app: int, requests: Iterable[ResourceRequest]) -> None:
+        super().ask(app, requests)
+        self._note_asks(self.apps[app])
+
+    def _note_asks(self, app: App) -> None:
+        """A user becomes active by asking while it runs an application, and at no other time."""
+        if app.wanted and app.user in app.queue.active_apps.groups:
+            app.queue.users.set_asking(user_of(app), app.number, True)
 
     def _queue_for(self, app: int, queue: str, user: str) -> CapacityQueue:
         found, who = self._named.get(queue, []), f"Application {application_name(app)} submitted by"
@@ -52,14 +70,14 @@ class CapacityAdmission(AbstractYarnScheduler[CapacityQueue], ABC):
             raise ApplicationRejected(
                 f"Queue {leaf.name} already has {len(leaf.apps)} applications, cannot {refused}"
             )
-        leaf.users.setdefault(user, User())
+        leaf.users.by_name.setdefault(user, User())
         return leaf
 
-    def _activate(self, leaf: CapacityQueue, active_users: int) -> None:
+    def _activate(self, leaf: CapacityQueue) -> None:
         """Lets in, by turns, each held application whose AM is within the limits."""
 
         def within_limits(app: App) -> bool:
-            return leaf.am_limit_reached(app, active_users) is None
+            return leaf.am_limit_reached(app) is None
 
         while app := next(leaf.held_back.admitted(within_limits), None):
             leaf.held_back.discard(app)
@@ -68,36 +86,41 @@ class CapacityAdmission(AbstractYarnScheduler[CapacityQueue], ABC):
             self._app_changed(app)
 
     def _attempt_ended(self, app: App) -> None:
-        app.queue.held_back.discard(app)
+        leaf = app.queue
+        leaf.held_back.discard(app)
+        leaf.active_apps.discard(app)
+        self._activate(leaf)  # While its user still counts as active.
         super()._attempt_ended(app)
-        self._activate(app.queue, app.queue.active_users)
 
     def _resize(self) -> None:
         for queue in self.root.walk():
             queue.resize(self.nodes.total, self.sizing.minimum, self.calculator)
             self._queue_changed(queue)
         for leaf in self.root.leaves():
-            self._activate(leaf, leaf.active_users)
+            self._activate(leaf)
+            leaf.recount_users()
 
     def _charge(self, app: App, size: Resource, sign: int) -> None:
         super()._charge(app, size, sign)
-        user = app.queue.users[app.user]
-        user.used = plus(user.used, size, sign)
+        app.queue.users.charge(user_of(app), size, sign)
 
     def _charge_am(self, app: App, size: Resource) -> None:
-        user = app.queue.users[app.user]
+        user = user_of(app)
         user.am_used = plus(user.am_used, minus(size, app.am))
         super()._charge_am(app, size)
 
     def _book_reservation(self, app: App, ask: Ask, node: SchedulerNode, sign: int) -> None:
         """A reservation counts as used."""
-        app.queue.users[app.user].reservations += sign
-        app.reserved = plus(app.reserved, ask.capability, sign)
-        for queue in app.queue.lineage:
-            queue.reserved = plus(queue.reserved, ask.capability, sign)
+        holders: list[Holder] = [app, user_of(app), *app.queue.lineage]
+        for holder in holders:
+            holder.reserved = plus(holder.reserved, ask.capability, sign)
+        ask.re_reservations, ask.reserved_at = 0, self._now
         self._charge(app, ask.capability, sign)
         super()._book_reservation(app, ask, node, sign)
 
     def _app_changed(self, app: App) -> None:
         super()._app_changed(app)
-        app.queue.count_activity(app)
+        if app.runnable and app.attempt is not None:
+            app.queue.active_apps.place(app, *self._place_in_line(app))
+        if not app.wanted:
+            app.queue.users.set_asking(user_of(app), app.number, False)

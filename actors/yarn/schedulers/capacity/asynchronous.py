@@ -2,10 +2,12 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Iterator, Sequence
+from math import ceil
 from random import Random
 
 from actors.runtime.configuration import Configuration
 from actors.runtime.configuration.properties.schedulers import CAPACITY
+from actors.yarn.schedulers.application import Ask
 from actors.yarn.schedulers.capacity.scheduler import CapacityScheduler
 from actors.yarn.schedulers.decisions import Decision
 from actors.yarn.schedulers.nodes import Kind, SchedulerNode
@@ -21,15 +23,12 @@ class AsyncCapacityScheduler(CapacityScheduler):
     def __init__(self, conf: Configuration, rng: Random, now: int, epoch: int) -> None:
         super().__init__(conf, now, epoch)
         self._rng = rng
-        self._longest_silence = self._offer_interval * conf.get_int(
-            "yarn.scheduler.skip.node.multiplier"
-        )
-        self._offer_interval = conf.get_time(
-            CAPACITY + "schedule-asynchronously.scheduling-interval-ms"
-        )
+        beat = conf.get_time("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms")
+        self._longest_silence = beat * conf.get_int("yarn.scheduler.skip.node.multiplier")
+        self._interval = conf.get_time(CAPACITY + "schedule-asynchronously.scheduling-interval-ms")
         self._by_kind: dict[Kind, list[int]] = {}
         self._by_index: dict[int, SchedulerNode] = {}
-        self._scans.insert(0, Scan(now, self._offer_interval, self._sweep, self._may_place))
+        self._scans.insert(0, Scan(now, self._interval, self._sweep, self._may_place))
 
     def heartbeat(self, node: str, now: int) -> Sequence[Decision]:
         self._now = now
@@ -40,6 +39,16 @@ class AsyncCapacityScheduler(CapacityScheduler):
                 known.silent = False
                 self._node_changed(known)
         return ()
+
+    def _reservation_needs_a_look(self, ask: Ask, node: SchedulerNode) -> bool:
+        return not ask.count or self.calculator.fits(ask.capability, node.free)
+
+    def _has_starved(self, ask: Ask, node: SchedulerNode, rounds: float) -> bool:
+        """Counts the time that those sweeps take, so that it can sleep through them."""
+        due = ask.reserved_at + ceil(rounds - 1e-6) * self._interval
+        if due > self._now:
+            self._retry(node, due)
+        return due <= self._now
 
     def _may_place(self) -> bool:
         return self._has_work and bool(self._by_kind)

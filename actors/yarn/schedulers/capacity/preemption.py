@@ -123,7 +123,7 @@ def _pending_within_user_limits(leaf: CapacityQueue) -> Resource:
     by_user: dict[str, Resource] = {}
     for app in leaf.waiting_apps:
         by_user[app.user] = plus(by_user.get(app.user, NONE), app.pending)
-    limit, total = leaf.user_limit(), NONE
+    limit, total = leaf.users.limit(), NONE
     for user, pending in by_user.items():
-        total = plus(total, least(pending, excess(limit, leaf.users[user].used)))
+        total = plus(total, least(pending, excess(limit, leaf.users.by_name[user].used)))
     return total

@@ -1,37 +1,24 @@
-"""A Capacity queue, with its limits on users and AMs."""
+"""A Capacity queue, with its limits on resources and AMs."""
 
-from math import ceil
 from typing import Self
 
 from actors.runtime.configuration import Configuration
 from actors.runtime.configuration.properties.schedulers import CAPACITY
 from actors.yarn.records import Resource
 from actors.yarn.schedulers.application import Application
+from actors.yarn.schedulers.capacity.users import UsersManager
 from actors.yarn.schedulers.line import Line
 from actors.yarn.schedulers.queues import Queue
 from actors.yarn.schedulers.resources import (
     NONE,
-    UNBOUNDED,
     ResourceCalculator,
-    least,
+    java_float,
     minus,
-    most,
     plus,
     round_down,
     round_up,
-    scaled,
+    scaled_up,
 )
-
-
-class User:
-    """One user's standing in one leaf queue."""
-
-    def __init__(self) -> None:
-        self.used = NONE
-        self.am_used = NONE
-        self.reservations = 0
-        self.asking: set[int] = set()
-        """Its applications that have unmet asks, even if only for an AM that is held back."""
 
 
 class CapacityQueue(Queue):
@@ -48,10 +35,19 @@ class CapacityQueue(Queue):
         super().__init__(short_name, parent, is_leaf)
         self.capacity: float = capacity * (parent.capacity if parent else 1)
         self.maximum_capacity: float = maximum_capacity * (parent.maximum_capacity if parent else 1)
+        # Hadoop sizes queues with floats, in which 70% of 10 GB is 1 MB short of 7 GB.
+        above = parent._fractions if parent else (1, 1)
+        self._fractions: tuple[float, float] = (
+            java_float(java_float(capacity) * above[0]),
+            java_float(java_float(maximum_capacity) * above[1]),
+        )
+        self.position: int = len(parent.children) if parent else 0
 
         prefix = f"{CAPACITY}{self.name}."
-        self.user_limit_factor = conf.get_float(prefix + "user-limit-factor")
-        self.least_user_share = conf.get_float(prefix + "minimum-user-limit-percent") / 100
+        self.users = UsersManager(
+            conf.get_float(prefix + "minimum-user-limit-percent") / 100,
+            conf.get_float(prefix + "user-limit-factor"),
+        )
         self.am_share = conf.get_float(prefix + "maximum-am-resource-percent")
         self.ordering_policy = conf.get_str(prefix + "ordering-policy").strip()
         self.stopped = conf.get_str(prefix + "state").strip().upper() == "STOPPED"
@@ -65,89 +61,70 @@ class CapacityQueue(Queue):
 
         self.reserved = NONE
         """The part of `used` that is only reserved."""
-        self.users: dict[str, User] = {}
+        self.active_apps: Line[Application[Self]] = Line()
+        """Those that an AM limit has let in, with or without asks, grouped by user."""
         self.held_back: Line[Application[Self]] = Line()
         """Applications that an AM limit keeps from starting."""
-        self._active_users: dict[str, Resource] = {}
-        self._used_by_active_users = NONE
+        self._users_held_back = 0
+
+    @property
+    def has_asks(self) -> bool:
+        """An AM that is held back draws offers too, which keep `current_limit` up to date."""
+        return bool(
+            self.waiting_apps.members or self.waiting_queues.members or self.held_back.members
+        )
 
     def resize(self, cluster: Resource, minimum: Resource, calculator: ResourceCalculator) -> None:
+        """A parent must be resized before its children."""
         self._cluster, self._minimum, self._calculator = cluster, minimum, calculator
-        self.guaranteed = scaled(cluster, self.capacity)
-        self.maximum = scaled(cluster, self.maximum_capacity)
-        self.current_limit = plus(self.used, self.room)
+        self.guaranteed, self.maximum = (
+            Resource(int(cluster.memory_mb * part), int(cluster.vcores * part))
+            for part in self._fractions
+        )
+        self.current_limit: Resource = cluster
         """The most that it could use, as of the last offer that it had room for."""
-        self._user_base = most(self.guaranteed, minimum)
-        self._user_ceiling = self.maximum
-        if self.user_limit_factor != -1:
-            self._user_ceiling = scaled(self._user_base, self.user_limit_factor)
-        self._user_floor = least(self._user_ceiling, scaled(self._user_base, self.least_user_share))
-        """No user limit is lower, so most grants need not work it out."""
+        if parent := self.parent:
+            self.current_limit = self.limit_within(minus(parent.current_limit, parent.used))
+        self.users.resize(
+            cluster, minimum, calculator, self.guaranteed, round_down(self.maximum, minimum)
+        )
 
-    def room_within(self, parents_room: Resource) -> Resource:
-        """How much more the queue may use, given how much more its parent may."""
-        limit = least(plus(parents_room, self.used), self.maximum)
-        return minus(round_down(limit, self._minimum), self.used)
+    def limit_within(self, parents_room: Resource) -> Resource:
+        """The most that the queue may use, given how much more its parent may."""
+        offered = round_down(plus(parents_room, self.used), self._minimum)
+        return self._calculator.smaller(self.maximum, offered, self._cluster)
 
-    @property
-    def room(self) -> Resource:
-        return self.room_within(self.parent.room if self.parent else UNBOUNDED)
-
-    @property
-    def active_users(self) -> int:
-        return len(self._active_users)
-
-    def count_activity(self, app: Application[Self]) -> None:
-        """Keeps up the active users: those who run an application and want more."""
-        user = self.users[app.user]
-        (user.asking.add if app.wanted else user.asking.discard)(app.number)
-        total = minus(self._used_by_active_users, self._active_users.pop(app.user, NONE))
-        if user.asking and (app.user in self.waiting_apps.groups or user.am_used != NONE):
-            self._active_users[app.user] = user.used
-            total = plus(total, user.used)
-        self._used_by_active_users = total
-
-    def user_limit(self) -> Resource:
-        size, cluster, minimum = self._calculator.size, self._cluster, self._minimum
-        current, consumed = self._user_base, self.used
-        if self._calculator.counts_vcores:  # Each user counts as its dominant share of both.
-            ratios = (self._calculator.ratio(user.used, cluster) for user in self.users.values())
-            consumed = round_up(_part(cluster, sum(ratios)), minimum)
-        if size(consumed, cluster) >= size(current, cluster):
-            current = plus(consumed, minimum)
-        users = self.active_users or 1
-        even = _part(plus(self._used_by_active_users, minimum), 1 / users)
-        assured = _part(current, self.least_user_share)
-        limit = even if size(even, cluster) >= size(assured, cluster) else assured
-        if size(limit, cluster) > size(self._user_ceiling, cluster):
-            limit = self._user_ceiling
-        return round_up(limit, minimum)
-
-    def above_user_limit(self, used: Resource) -> bool:
-        if self._calculator.fits(used, self._user_floor):
-            return False
+    def is_full(self, limit: Resource, tradable: Resource = NONE) -> bool:
         size = self._calculator.size
-        return size(used, self._cluster) > size(self.user_limit(), self._cluster)
+        return size(minus(self.used, tradable), self._cluster) >= size(limit, self._cluster)
 
-    def am_limit(self) -> Resource:
-        can_borrow = self._calculator.fits(self.guaranteed, self.current_limit)
-        usable = self.current_limit if can_borrow else self.guaranteed
-        return round_up(_part(usable, self.am_share), self._minimum)
+    def recount_users(self) -> None:
+        """Hadoop counts the users with only held applications as it renews the user limit."""
+        if self.users.changed:
+            self.users.changed = False
+            held = {app.user for app in self.held_back.leaders()}
+            self._users_held_back = sum(user not in self.active_apps.groups for user in held)
 
-    def am_limit_reached(self, app: Application[Self], active_users: int) -> str | None:
+    def am_limit_reached(self, app: Application[Self]) -> str | None:
         """The limit that the application's AM would break, if any."""
         if self.am_used == NONE:
             return None  # However low the limits, one application runs.
-        am, fits = app.wanted[0].capability, self._calculator.fits
-        if not fits(plus(self.am_used, am), self.am_limit()):
+        am, calculator = app.wanted[0].capability, self._calculator
+        for_queue = self._am_limit()
+        if not calculator.fits(plus(self.am_used, am), for_queue):
             return f"AM limit of queue {self.name} reached"
-        share = max(self.least_user_share, 1 / (active_users or 1))
-        factor = 1 if self.user_limit_factor == -1 else share * self.user_limit_factor
-        for_user = _part(self.guaranteed, self.am_share * factor)
-        if not fits(plus(self.users[app.user].am_used, am), round_up(for_user, self._minimum)):
+        for_user = calculator.smaller(self._user_am_limit(), for_queue, self._cluster)
+        if not calculator.fits(plus(self.users.by_name[app.user].am_used, am), for_user):
             return f"AM limit of user {app.user} in queue {self.name} reached"
         return None
 
+    def _am_limit(self) -> Resource:
+        limit = round_down(self.current_limit, self._minimum)
+        usable = limit if self._calculator.fits(self.guaranteed, limit) else self.guaranteed
+        return round_up(scaled_up(usable, self.am_share), self._minimum)
 
-def _part(whole: Resource, fraction: float) -> Resource:
-    return Resource(ceil(whole[0] * fraction - 1e-6), ceil(whole[1] * fraction - 1e-6))
+    def _user_am_limit(self) -> Resource:
+        users = self.users
+        share = max(users.least_share, 1 / (users.active + self._users_held_back or 1))
+        factor = 1 if users.limit_factor == -1 else share * users.limit_factor
+        return round_up(scaled_up(self.guaranteed, self.am_share * factor), self._minimum)

@@ -97,7 +97,7 @@ def _check(conf: Configuration, queue: CapacityQueue) -> None:
         raise PropertyError(prefix + "ordering-policy", "must be fifo or fair")
     if conf.get_str(prefix + "state").strip().upper() not in ("RUNNING", "STOPPED"):
         raise PropertyError(prefix + "state", "must be RUNNING or STOPPED")
-    if queue.user_limit_factor < 0 and queue.user_limit_factor != -1:
+    if queue.users.limit_factor < 0 and queue.users.limit_factor != -1:
         raise PropertyError(prefix + "user-limit-factor", "must be -1 or at least 0")
     if queue.maximum_capacity < queue.capacity - _TOLERANCE:
         raise PropertyError(

@@ -4,6 +4,7 @@ from actors.runtime.configuration import Configuration
 from actors.runtime.configuration.properties.schedulers import FAIR
 from actors.yarn.schedulers.application import Ask
 from actors.yarn.schedulers.decisions import Locality
+from actors.yarn.schedulers.resources import java_float
 
 _LEVELS: tuple[Locality, ...] = ("NODE_LOCAL", "RACK_LOCAL", "OFF_SWITCH")
 
@@ -13,7 +14,8 @@ class LocalityThresholds:
 
     def __init__(self, conf: Configuration) -> None:
         self._thresholds = [
-            conf.get_float(f"{FAIR}locality.threshold.{level}") for level in ("node", "rack")
+            min(java_float(conf.get_float(f"{FAIR}locality.threshold.{level}")), 1)
+            for level in ("node", "rack")
         ]
         self.enabled = min(self._thresholds) >= 0
 
@@ -27,11 +29,14 @@ class LocalityThresholds:
         if not self.enabled:
             return True
         ask.offers += 1
-        level = _LEVELS.index(ask.allowed_locality)
-        if level < len(self._thresholds) and ask.offers > nodes * self._thresholds[level]:
+        level = _LEVELS.index(ask.allowed_locality or "NODE_LOCAL")
+        if ask.allowed_locality is None:  # The first offer relaxes nothing, whatever the threshold.
+            ask.allowed_locality = "NODE_LOCAL"
+        elif level < len(self._thresholds) and ask.offers > nodes * self._thresholds[level]:
             level += 1
             ask.allowed_locality, ask.offers = _LEVELS[level], 0
         return not ask.locations or _LEVELS.index(locality) <= level
 
     def taken(self, ask: Ask, locality: Locality) -> None:
-        ask.allowed_locality = min(ask.allowed_locality, locality, key=_LEVELS.index)
+        if ask.allowed_locality:
+            ask.allowed_locality = min(ask.allowed_locality, locality, key=_LEVELS.index)

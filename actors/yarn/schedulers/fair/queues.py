@@ -10,7 +10,7 @@ from actors.yarn.schedulers.fair.allocations import Allocations
 from actors.yarn.schedulers.fair.amounts import EVERYTHING, NOTHING, Amount
 from actors.yarn.schedulers.fair.policies import FIFO, POLICIES
 from actors.yarn.schedulers.queues import Queue
-from actors.yarn.schedulers.resources import DOMINANT, NONE, excess, least, most, plus
+from actors.yarn.schedulers.resources import DOMINANT, NONE, excess, least, minus, most, plus
 from actors.yarn.schedulers.scan import NEVER
 from actors.yarn.schedulers.shares import Claim, divide
 
@@ -44,13 +44,21 @@ class FairQueue(Queue):
         self.minimum = NONE
         self.fair_share = NONE
         self.demand = NONE
-        """What its running applications have and want."""
+        """What its applications have and want, even those held back, up to its maximum."""
+        self._uncapped_demand = NONE
         self.running: dict[int, Application[Self]] = {}
         """The runnable applications in it or below it."""
 
     def resize(self, cluster: Resource) -> None:
         self.minimum = self._minimum.of(cluster)
         self.maximum = most(self._maximum.of(cluster), self.minimum)
+        self.add_demand(NONE)
+
+    def add_demand(self, change: Resource) -> None:
+        self._uncapped_demand = plus(self._uncapped_demand, change)
+        before, self.demand = self.demand, least(self._uncapped_demand, self.maximum)
+        if self.parent and self.demand != before:
+            self.parent.add_demand(minus(self.demand, before))
 
     def shares(self, total: Resource, counts: Callable[[Self], bool]) -> dict[Self, Resource]:
         """Shares `total` out, level by level, among the queues that count."""

@@ -38,6 +38,8 @@ class FairScheduler(FairAdmission):
         self._reservable_nodes = conf.get_float(FAIR + "reservable-nodes")
         multiple = conf.get_float("yarn.scheduler.reservation-threshold.increment-multiple")
         self._least_reservation = scaled(self.sizing.step, multiple)
+        self._available = NONE
+        """What was free in the cluster when the current heartbeat began."""
         self._demands: dict[int, Resource] = {}
         self._preemption = FairPreemption(conf, self, now)
         if conf.get_bool(FAIR + "preemption"):
@@ -55,14 +57,15 @@ class FairScheduler(FairAdmission):
         return minus(self.nodes.total, self.root.used)
 
     def _limit_reached(self, app: App) -> str | None:
-        return (
-            self._limit_on(app, app.wanted[0]) if app.runnable else self._running_limit_reached(app)
-        )
+        if not app.runnable:
+            return self._running_limit_reached(app)
+        self._available = self._cluster_free
+        return self._limit_on(app, app.wanted[0])
 
     def _limit_on(self, app: App, ask: Ask) -> str | None:
         if queue := app.queue.blocking_maximum(ask.capability):
             return f"queue {queue.name} is at its maximum resources"
-        if ask.for_am and not app.queue.can_run_am(ask.capability, self._cluster_free):
+        if ask.for_am and not app.queue.can_run_am(ask.capability, self._available):
             return f"AM share of queue {app.queue.name} reached"
         return None
 
@@ -73,8 +76,8 @@ class FairScheduler(FairAdmission):
 
     def _place_among_queues(self, queue: FairQueue) -> tuple[Rank, Hashable]:
         assert queue.parent
-        demand, policy = least(queue.demand, queue.maximum), queue.parent.policy
-        rank = policy.rank(queue.used, queue.weight, queue.minimum, demand, self.nodes.total)
+        policy, cluster = queue.parent.policy, self.nodes.total
+        rank = policy.rank(queue.used, queue.weight, queue.minimum, queue.demand, cluster)
         return (*rank, queue.name), self._least_room_for(queue)
 
     def _least_room_for(self, queue: FairQueue) -> Resource:
@@ -87,16 +90,16 @@ class FairScheduler(FairAdmission):
         return room
 
     def _app_changed(self, app: App) -> None:
-        demand = plus(app.used, app.pending) if app.runnable else NONE
+        demand = plus(app.used, app.pending)
         change = minus(demand, self._demands.pop(app.number, NONE))
         if demand != NONE:
             self._demands[app.number] = demand
         if change != NONE:
-            for queue in app.queue.lineage:
-                queue.demand = plus(queue.demand, change)
+            app.queue.add_demand(change)
         super()._app_changed(app)
 
     def _fill(self, node: SchedulerNode) -> None:
+        self._available = self._cluster_free
         self._serve_those_preempted_for(node)
         if self._serve_reservation(node):
             return
@@ -116,9 +119,6 @@ class FairScheduler(FairAdmission):
             if not self._limit_on(app, ask):
                 self._grant(app, ask, node, ask.locality(node.name, node.rack))
 
-    def _reservation_needs_a_look(self, ask: Ask, node: SchedulerNode) -> bool:
-        return True  # A grant on any other node may take its queue to a limit.
-
     def _serve_reservation(self, node: SchedulerNode) -> bool:
         """Whether a reservation that is still valid has used up the node's turn."""
         if node.reservation is None:
@@ -129,8 +129,12 @@ class FairScheduler(FairAdmission):
             self.unreserve(node)
             return False
         if DOMINANT.fits(ask.capability, node.free):
-            self.unreserve(node)
-            self._grant(app, ask, node, ask.locality(node.name, node.rack))
+            locality = ask.locality(node.name, node.rack)
+            # A nearer grant may have made the ask choosy again since it reserved the node.
+            if self._delay.offer(ask, locality, len(self.nodes.by_name)):
+                self._delay.taken(ask, locality)
+                self.unreserve(node)
+                self._grant(app, ask, node, locality)
         return True
 
     def _assign(self, node: SchedulerNode) -> Locality | None:

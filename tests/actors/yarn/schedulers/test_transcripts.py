@@ -1,26 +1,18 @@
 """Every grant, reservation and headroom equals the answer of Hadoop 3.5.0's own scheduler."""
 
+import re
 from pathlib import Path
 
 import pytest
 
 from tests.actors.yarn.schedulers.transcripts.player import Player
 
-KNOWN_DIFFERENCES = {
-    "capacity-8": "which reservation is traded away",
-    "capacity-dominant-2": "one headroom, by one container",
-}
-
 
 def workloads():
     for path in sorted(Path(__file__).with_name("transcripts").glob("*.txt")):
-        for seed, text in enumerate(path.read_text().split("new\n")[1:]):
-            name = f"{path.stem}-{seed}"
-            known = name in KNOWN_DIFFERENCES
-            marks = (
-                [pytest.mark.xfail(reason=KNOWN_DIFFERENCES[name], strict=True)] if known else []
-            )
-            yield pytest.param(text.splitlines(), id=name, marks=marks)
+        for seed, text in enumerate(re.split(r"(?m)^new\b", path.read_text())[1:]):
+            name, *lines = text.splitlines()
+            yield pytest.param(lines, id=f"{path.stem}-{name.strip() or seed}")
 
 
 @pytest.mark.parametrize("lines", list(workloads()))

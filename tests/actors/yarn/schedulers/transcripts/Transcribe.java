@@ -38,7 +38,7 @@ public class Transcribe {
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
     Transcribe run = null;
     for (String line; (line = in.readLine()) != null; ) {
-      if (line.equals("new")) {
+      if (line.startsWith("new")) {
         QueueMetrics.clearQueueMetrics();
         DefaultMetricsSystem.shutdown();
         run = new Transcribe();
@@ -86,7 +86,8 @@ public class Transcribe {
     scheduler.handle(new NodeAddedSchedulerEvent(node));
   }
 
-  String submit(int app, String queue, String user, Resource am) {
+  String submit(int app, String queue, String user, Resource am) throws Exception {
+    Thread.sleep(2); // Fair orders by start time, in real milliseconds; ties would not repeat.
     ApplicationAttemptId id = attemptId(app);
     ResourceRequest request = ResourceRequest.newInstance(Priority.newInstance(0), "*", am, 1);
     request.setNodeLabelExpression("");
