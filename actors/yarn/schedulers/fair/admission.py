@@ -30,6 +30,7 @@ class FairAdmission(AbstractYarnScheduler[FairQueue], ABC):
         root = FairQueue("root", None, False, self._allocations)
         super().__init__(conf, now, epoch, root, DOMINANT, allocation_setting(conf, "increment"))
         self._queues = {"root": root}
+        self._leaves: set[str] = set()
         for name in self._allocations.queues:
             self._queue(name, is_leaf=name not in self._allocations.parents)
         self._rules = self._allocations.rules or _default_rules(conf)
@@ -63,7 +64,7 @@ class FairAdmission(AbstractYarnScheduler[FairQueue], ABC):
 
     def _queue_for(self, app: int, queue: str, user: str) -> FairQueue:
         rejection = f"Reject application {application_name(app)} submitted by user {user}"
-        name = place(self._rules, queue, user, self._queues.__contains__)
+        name = place(self._rules, queue, user, self._allocations.queues, self._leaves)
         if name is None:
             raise ApplicationRejected(f"{rejection} application rejected by placement rules.")
         parts = name.split(".")
@@ -83,15 +84,16 @@ class FairAdmission(AbstractYarnScheduler[FairQueue], ABC):
                 return None
             self._queues[name] = FairQueue(short_name, parent, is_leaf, self._allocations)
             self._queues[name].resize(self.nodes.total)
+            if is_leaf:
+                self._leaves.add(name)
             if len(parent.children) == 2:  # The elder had no rank as an only child.
                 self._queue_changed(next(iter(parent.children.values())))
         return self._queues[name]
 
     def _running_limit_reached(self, app: App) -> str | None:
-        default = self._allocations.defaults.get("userMaxAppsDefault", NEVER)
-        if self._running_by_user[app.user] >= self._allocations.user_max_apps.get(
-            app.user, default
-        ):
+        allocations = self._allocations
+        limit = allocations.user_max_apps.get(app.user, allocations.user_max_apps_default)
+        if self._running_by_user[app.user] >= limit:
             return f"user {app.user} is at its limit of running applications"
         for queue in app.queue.lineage:
             if len(queue.running) >= queue.max_running_apps:

@@ -1,21 +1,19 @@
 """Reads a Fair scheduler allocation file."""
 
-import math
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from xml.etree.ElementTree import Element
 
-from actors.runtime.units import MB, SECOND
+from actors.runtime.units import SECOND
+from actors.yarn.records import Resource
 from actors.yarn.schedulers.fair.amounts import EVERYTHING, NOTHING, parse_amount
+from actors.yarn.schedulers.fair.document import Document
 from actors.yarn.schedulers.fair.placement import RULES, Rule, full_name
 from actors.yarn.schedulers.queues import MAX_DEPTH
-
-MAX_FILE_BYTES = 16 * MB
+from actors.yarn.schedulers.resources import NONE
+from actors.yarn.schedulers.scan import NEVER
 
 
 @dataclass
@@ -26,19 +24,24 @@ class Allocations:
     """By full name, parents first."""
     parents: set[str] = field(default_factory=set)
     defaults: dict[str, Any] = field(default_factory=dict)
+    """For every queue that does not say otherwise."""
     user_max_apps: dict[str, int] = field(default_factory=dict)
+    user_max_apps_default: int = NEVER
     rules: list[Rule] = field(default_factory=list)
 
+    def policy_of(self, queue: str) -> str:
+        settings = self.defaults | self.queues.get(queue, {})
+        return str(settings.get("schedulingPolicy", "fair"))
 
-def _number(low: float, high: float = math.inf) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        if not re.fullmatch(r"-?(\d{1,18}\.?\d*|\.\d+)f?", text):
-            raise ValueError(f"{text!r} is not a number")
-        if not low <= (number := float(text.rstrip("f"))) <= high:
-            raise ValueError(f"{text} is not from {low:g} to {high:g}")
-        return number
 
-    return parse
+def _number(text: str) -> float:
+    if not re.fullmatch(r"\+?(\d{1,18}(\.\d*)?|\.\d+)(e[-+]?\d)?[fd]?", text.lower()):
+        raise ValueError(f"{text!r} is not a number from 0 up")
+    return float(text.lower().rstrip("fd"))
+
+
+def _fraction(text: str) -> float:
+    return min(_number(text), 1)
 
 
 def _count(text: str) -> int:
@@ -57,7 +60,13 @@ def _one_of(*choices: str) -> Callable[[str], str]:
 
 
 def _am_share(text: str) -> float:
-    return -1 if _number(-1)(text) == -1 else min(_number(0)(text), 1)
+    return -1 if re.fullmatch(r"-1(\.0*)?f?", text) else _fraction(text)
+
+
+def _minimum(text: str) -> Resource:
+    if "%" in text:
+        raise ValueError("Hadoop ignores a percentage here; write it like '4096 mb, 4 vcores'")
+    return parse_amount(text, NOTHING).of(NONE)
 
 
 def _flag(text: str) -> bool:
@@ -65,8 +74,8 @@ def _flag(text: str) -> bool:
 
 
 _SETTINGS: dict[str, Callable[[str], Any]] = {
-    "weight": _number(0),
-    "minResources": lambda text: parse_amount(text, NOTHING),
+    "weight": _number,
+    "minResources": _minimum,
     "maxResources": lambda text: parse_amount(text, EVERYTHING),
     "maxChildResources": lambda text: parse_amount(text, EVERYTHING),
     "maxRunningApps": _count,
@@ -74,7 +83,7 @@ _SETTINGS: dict[str, Callable[[str], Any]] = {
     "schedulingPolicy": _one_of("fair", "drf", "fifo"),
     "minSharePreemptionTimeout": lambda text: _count(text) * SECOND,
     "fairSharePreemptionTimeout": lambda text: _count(text) * SECOND,
-    "fairSharePreemptionThreshold": _number(0, 1),
+    "fairSharePreemptionThreshold": _fraction,
     "allowPreemptionFrom": _flag,
 }
 _DEFAULTS = {
@@ -93,125 +102,127 @@ _OLD_NAMES = {
 }
 _WITHOUT_EFFECT = {
     "aclSubmitApps", "aclAdministerApps", "aclListReservations", "aclAdministerReservations",
-    "aclSubmitReservations", "maxContainerAllocation", "reservation", "reservation-agent",
-    "reservation-planner", "reservation-policy",
+    "aclSubmitReservations", "maxContainerAllocation", "reservation-agent", "reservation-planner",
+    "reservation-policy",
 }  # fmt: skip
 
 
 def read_allocations(path: str) -> Allocations:
     """Raises `ValueError` with the file, line and cause."""
-    return _Reader(path).read()
+    return _Reader(Document(path)).read()
+
+
+def _tag(element: Element) -> str:
+    return _OLD_NAMES.get(element.tag, element.tag)
 
 
 class _Reader:
-    def __init__(self, path: str) -> None:
-        self._path = path
-        self._lines: dict[Element, int] = {}
+    """Refuses what Hadoop refuses, and also what Hadoop would drop with only a line in its log."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
         self._result = Allocations()
+        self._declarations: dict[str, Element] = {}
 
     def read(self) -> Allocations:
-        document = self._parse()
-        with self._at(document):
-            if document.tag != "allocations":
-                raise ValueError("the outermost element must be <allocations>")
-        for element in document:
+        root = self._document.root
+        if root.tag != "allocations":
+            raise self._document.error(root, "the outermost element must be <allocations>")
+        for element in root:
             self._top_level(element)
+        # Only now, as a default may follow the queues, and a queue may be declared twice.
+        for name, element in self._declarations.items():
+            with self._document.at(element):
+                self._check_queue(name)
+        if "root" in self._declarations and sum(_tag(child) == "queue" for child in root) > 1:
+            raise self._document.error(self._declarations["root"], "root must hold all queues")
         return self._result
 
-    def _parse(self) -> Element:
-        """ElementTree's own parser keeps no line numbers."""
-        parser, builder = expat.ParserCreate(), TreeBuilder()
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            element = builder.start(_OLD_NAMES.get(tag, tag), attributes)
-            self._lines[element] = parser.CurrentLineNumber
-
-        def refuse_entity(*_: object) -> None:
-            raise ValueError("entity declarations are not supported")
-
-        parser.StartElementHandler = start
-        parser.EndElementHandler = builder.end
-        parser.CharacterDataHandler = builder.data
-        parser.EntityDeclHandler = refuse_entity
-        try:
-            with Path(self._path).open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
-            if len(data) > MAX_FILE_BYTES:
-                raise ValueError(f"the file is larger than {MAX_FILE_BYTES // MB} MB")
-            parser.Parse(data, True)
-        except OSError as error:
-            raise ValueError(f"{self._path}: {error.strerror}") from None
-        except (expat.ExpatError, ValueError, LookupError) as error:
-            cause = expat.ErrorString(error.code) if isinstance(error, expat.ExpatError) else error
-            raise ValueError(f"{self._path}:{parser.CurrentLineNumber}: {cause}") from None
-        return builder.close()
-
-    @contextmanager
-    def _at(self, element: Element) -> Iterator[None]:
-        try:
-            yield
-        except ValueError as error:
-            where = f"{self._path}:{self._lines[element]}"
-            raise ValueError(f"{where}: <{element.tag}>: {error}") from None
-
-    def _value(self, element: Element, parse: Callable[[str], Any]) -> Any:
-        with self._at(element):
-            return parse((element.text or "").strip())
-
     def _top_level(self, element: Element) -> None:
-        result = self._result
-        if element.tag == "queue":
+        result, document, tag = self._result, self._document, _tag(element)
+        if tag == "queue":
             self._queue(element, None)
-        elif element.tag in _DEFAULTS:
-            setting = _DEFAULTS[element.tag]
-            result.defaults[setting] = self._value(element, _SETTINGS[setting])
-            with self._at(element):
-                if result.defaults[setting] == "fifo":
-                    raise ValueError("fifo is for leaf queues only, so it cannot be the default")
-        elif element.tag == "userMaxAppsDefault":
-            result.defaults[element.tag] = self._value(element, _count)
-        elif element.tag == "user":
-            for limit in element.iterfind("maxRunningApps"):
-                result.user_max_apps[element.get("name", "")] = self._value(limit, _count)
-        elif element.tag == "queuePlacementPolicy":
-            result.rules = [self._rule(rule) for rule in element]
-        else:
-            self._skip(element)
+        elif tag in _DEFAULTS:
+            setting = _DEFAULTS[tag]
+            result.defaults[setting] = document.value(element, _SETTINGS[setting])
+            if result.defaults[setting] == "fifo":
+                raise document.error(element, "fifo is for leaf queues, so it is no default")
+        elif tag == "userMaxAppsDefault":
+            result.user_max_apps_default = document.value(element, _count)
+        elif tag == "user":
+            self._user(element)
+        elif tag == "queuePlacementPolicy":
+            self._placement_policy(element)
+        elif tag not in _WITHOUT_EFFECT:
+            raise document.misplaced(element)
 
     def _queue(self, element: Element, parent: str | None) -> None:
-        short = element.get("name", "").strip()
+        document, short = self._document, element.get("name", "").strip()
         name = f"{parent}.{short}" if parent else full_name(short)
-        with self._at(element):
-            if not short or "." in short:
-                raise ValueError("a queue needs a name, without a dot")
-            if name.count(".") > MAX_DEPTH:
-                raise ValueError(f"queues are nested more than {MAX_DEPTH} deep")
+        if not short or "." in short:
+            raise document.error(element, "a queue needs a name, without a dot")
+        if name.count(".") > MAX_DEPTH:
+            raise document.error(element, f"queues are nested more than {MAX_DEPTH} deep")
+        self._declarations[name] = element
         settings = self._result.queues.setdefault(name, {})
-        if name == "root" or element.get("type") == "parent" or element.find("queue") is not None:
+        if name == "root" or element.get("type") == "parent":
             self._result.parents.add(name)
         for child in element:
-            if child.tag == "queue":
+            tag = _tag(child)
+            if tag in ("queue", "reservation"):  # A reservable queue holds one for each plan.
+                self._result.parents.add(name)
+            if tag == "queue":
                 self._queue(child, name)
-            elif child.tag in _SETTINGS:
-                settings[child.tag] = self._value(child, _SETTINGS[child.tag])
-            else:
-                self._skip(child)
-        with self._at(element):
-            if name in self._result.parents and settings.get("schedulingPolicy") == "fifo":
-                raise ValueError(f"fifo is for leaf queues only, and {name} is a parent")
+            elif tag in _SETTINGS:
+                settings[tag] = document.value(child, _SETTINGS[tag])
+            elif tag != "reservation" and tag not in _WITHOUT_EFFECT:
+                raise document.misplaced(child)
 
-    def _rule(self, element: Element, nested: bool = False) -> Rule:
-        name = element.get("name", "")
-        with self._at(element):
+    def _check_queue(self, name: str) -> None:
+        result, parent = self._result, name.rpartition(".")[0]
+        policy = result.policy_of(name)
+        if name in result.parents and policy == "fifo":
+            raise ValueError(f"fifo is for leaf queues only, and {name} is a parent")
+        if name in result.parents and "maxAMShare" in result.queues[name]:
+            raise ValueError(f"maxAMShare is for leaf queues only, and {name} is a parent")
+        if parent and policy == "drf" and result.policy_of(parent) != "drf":
+            raise ValueError(f"{name} can use drf only if {parent} does")
+
+    def _user(self, element: Element) -> None:
+        document, name = self._document, element.get("name")
+        if not name:
+            raise document.error(element, "a user needs a name")
+        for child in element:
+            if child.tag != "maxRunningApps":
+                raise document.misplaced(child)
+            self._result.user_max_apps[name] = document.value(child, _count)
+
+    def _placement_policy(self, element: Element) -> None:
+        rules = self._result.rules = [self._rule(child) for child in element]
+        for rule, following in zip(rules, element[1:], strict=False):
+            if rule.is_terminal:
+                raise self._document.error(following, f"no application gets past {rule.name}")
+        if not rules or not rules[-1].is_terminal:
+            raise self._document.error(element, "it needs a last rule such as default or reject")
+
+    def _rule(self, element: Element, inside: Rule | None = None) -> Rule:
+        """A rule that stands `inside` another names the parent of the other's queue."""
+        document, name = self._document, element.get("name", "")
+        if element.tag != "rule":
+            raise document.misplaced(element)
+        with document.at(element):
             if name not in RULES:
                 raise ValueError(f"{name!r} is not one of {', '.join(RULES)}")
-            if name == "nestedUserQueue" and (nested or len(element) != 1):
-                raise ValueError("nestedUserQueue takes one rule, of another kind")
-            create = _flag(element.get("create", "true"))
-        parent = self._rule(element[0], nested=True) if name == "nestedUserQueue" else None
-        return Rule(name, create, element.get("queue", "default"), parent)
-
-    def _skip(self, element: Element) -> None:
-        with self._at(element):
-            if element.tag not in _WITHOUT_EFFECT:
-                raise ValueError("no such element belongs here")
+            if inside and not inside.takes_parent(name):
+                raise ValueError(f"{name} cannot stand inside {inside.name}")
+            if len(element) > (0 if inside else 1):
+                raise ValueError("a rule holds at most one other, which holds none")
+            if name == "nestedUserQueue" and not len(element):
+                raise ValueError("nestedUserQueue needs a rule inside it")
+            create = _flag(element.get("create") or "true")
+        rule = Rule(
+            name,
+            create and name != "secondaryGroupExistingQueue",
+            element.get("queue") or "default",
+        )
+        return rule._replace(parent=self._rule(element[0], rule)) if len(element) else rule

@@ -44,7 +44,8 @@ def parse_amount(text: str, missing: Amount) -> Amount:
     for form in _FORMS:
         if re.fullmatch(r"[\s,]*", re.sub(form, "", lower)):
             parts = dict(map(_part, re.finditer(form, lower)))
-            if len(parts) == 2 or "=" in lower:
+            is_mixed = len({part.is_percentage for part in parts.values()}) > 1
+            if (len(parts) == 2 or "=" in lower) and not is_mixed:
                 return missing._replace(**parts)
     raise ValueError(
         f"{text!r} is no amount like '4096 mb, 4 vcores', 'memory-mb=4096, vcores=4' or '50%'"

@@ -7,7 +7,7 @@ from typing import Self
 from actors.yarn.records import Resource
 from actors.yarn.schedulers.application import Application
 from actors.yarn.schedulers.fair.allocations import Allocations
-from actors.yarn.schedulers.fair.amounts import EVERYTHING, NOTHING, Amount
+from actors.yarn.schedulers.fair.amounts import EVERYTHING, Amount
 from actors.yarn.schedulers.fair.policies import FIFO, POLICIES
 from actors.yarn.schedulers.queues import Queue
 from actors.yarn.schedulers.resources import DOMINANT, NONE, excess, least, minus, most, plus
@@ -23,10 +23,10 @@ class FairQueue(Queue):
         own = allocations.queues.get(self.name, {})
         settings = allocations.defaults | own
         self.weight: float = settings.get("weight", 1)
-        self.policy = POLICIES[settings.get("schedulingPolicy", "fair")]
+        self.policy = POLICIES[allocations.policy_of(self.name)]
         self.max_running_apps: int = settings.get("maxRunningApps", NEVER)
         self.am_share: float = settings.get("maxAMShare", 0.5)
-        self._minimum: Amount = settings.get("minResources", NOTHING)
+        self.minimum: Resource = settings.get("minResources", NONE)
         self._maximum: Amount = settings.get("maxResources", EVERYTHING)
         if parent and self.name not in allocations.queues:
             for_children = allocations.queues.get(parent.name, {})
@@ -41,7 +41,6 @@ class FairQueue(Queue):
             parent is None or parent.preemptable
         )
 
-        self.minimum = NONE
         self.fair_share = NONE
         self.demand = NONE
         """What its applications have and want, even those held back, up to its maximum."""
@@ -50,7 +49,6 @@ class FairQueue(Queue):
         """The runnable applications in it or below it."""
 
     def resize(self, cluster: Resource) -> None:
-        self.minimum = self._minimum.of(cluster)
         self.maximum = most(self._maximum.of(cluster), self.minimum)
         self.add_demand(NONE)
 

@@ -24,9 +24,10 @@ class TestShares:
         [
             (queue("a") + queue("b"), (8, 8)),
             (queue("a", weight=3) + queue("b"), (12, 4)),
+            (queue("a", weight="1.5e0") + queue("b", weight="5e-1"), (12, 4)),
             (queue("a", minResources="11264 mb, 0 vcores") + queue("b"), (11, 5)),
             (queue("a", maxResources="3072 mb, 8 vcores") + queue("b"), (3, 13)),
-            (queue("a", weight=0, minResources="12.5%") + queue("b"), (2, 14)),
+            (queue("a", weight=0, minResources="2048 mb, 0 vcores") + queue("b"), (2, 14)),
         ],
     )
     def test_two_busy_queues_end_at_their_shares(self, tmp_path, body, expected):
@@ -138,6 +139,11 @@ def policy(*rules):
     return f"<queuePlacementPolicy>{''.join(rules)}</queuePlacementPolicy>"
 
 
+def rule(name, inside="", **attributes):
+    more = "".join(f' {key}="{value}"' for key, value in attributes.items())
+    return f'<rule name="{name}"{more}>{inside}</rule>'
+
+
 class TestPlacement:
     @pytest.mark.parametrize(
         ("body", "settings", "asked", "placed"),
@@ -150,6 +156,13 @@ class TestPlacement:
              {}, "etl", "root.q"),
             (policy('<rule name="nestedUserQueue"><rule name="default" queue="users"/></rule>'),
              {}, "etl", "root.users.ann_dot_lee"),
+            (policy(rule("user", rule("default", queue="p"))), {}, "etl", "root.p.ann_dot_lee"),
+            (queue("a") + policy(rule("nestedUserQueue", rule("specified")), rule("default")),
+             {}, "a", "root.default"),
+            (queue("ann_dot_lee") + policy(rule("secondaryGroupExistingQueue"), rule("default")),
+             {}, "etl", "root.ann_dot_lee"),
+            (policy(rule("secondaryGroupExistingQueue"), rule("default", queue="")),
+             {}, "etl", "root.default"),
         ],
     )  # fmt: skip
     def test_the_first_matching_rule_places(self, tmp_path, body, settings, asked, placed):
@@ -160,6 +173,7 @@ class TestPlacement:
         [
             (queue("a", queue("x")), "a", "root.a is not a leaf queue"),
             (queue("a"), "a.x", "root.a.x is not a leaf queue"),
+            (queue("a", "<reservation/>"), "a", "root.a is not a leaf queue"),
             ("", ".a", "illegal queue name"),
             (policy('<rule name="reject"/>'), "a", "rejected by placement rules"),
         ],
@@ -167,6 +181,11 @@ class TestPlacement:
     def test_rejection(self, tmp_path, body, asked, message):
         with pytest.raises(ApplicationRejected, match=message):
             Rig(fair(tmp_path, body)).submit(1, asked)
+
+    def test_a_queue_made_on_demand_does_not_count_as_declared(self, tmp_path):
+        rig = Rig(fair(tmp_path, policy(rule("specified", create="false"), rule("user"))))
+        assert rig.submit(1, user="ann") == "root.ann"
+        assert rig.submit(2, "ann", user="bob") == "root.bob"
 
 
 class TestAllocationFile:
@@ -191,7 +210,22 @@ class TestAllocationFile:
             ('<queue name="a">\n<weight>heavy</weight></queue>', "3: <weight>: 'heavy' is not a"),
             (queue("a", wieght=2), "2: <wieght>: no such element"),
             (queue("a", minResources="4096 mb"), "2: <minResources>: '4096 mb' is no amount"),
-            (queue("a", maxAMShare=-0.5), "2: <maxAMShare>: -0.5 is not from 0"),
+            (queue("a", maxAMShare=-0.5), "2: <maxAMShare>: '-0.5' is not a number from 0"),
+            (queue("a", minResources="50%"), "2: <minResources>: Hadoop ignores a percentage"),
+            (queue("a", maxResources="memory-mb=50%, vcores=4"), "2: <maxResources>: .* no amount"),
+            (queue("a", weight="2<x/>"), "2: <x>: no such element"),
+            (queue("a", schedulingPolicy="drf"), "2: <queue>: root.a can use drf only if root"),
+            (queue("a", queue("x"), maxAMShare=0.2), "2: <queue>: maxAMShare is for leaf"),
+            (queue("root") + queue("a"), "2: <queue>: root must hold all queues"),
+            ('<pool name=""/>', "2: <pool>: a queue needs a name"),
+            ('<user name="ann"><maxApps>1</maxApps></user>', "2: <maxApps>: no such element"),
+            ("<user/>", "2: <user>: a user needs a name"),
+            (policy(), "2: <queuePlacementPolicy>: it needs a last rule"),
+            (policy(rule("specified")), "2: <queuePlacementPolicy>: it needs a last rule"),
+            (policy(rule("user"), rule("default")), "2: <rule>: no application gets past user"),
+            (policy(rule("default", rule("user"))), "2: <rule>: user cannot stand inside default"),
+            (policy(rule("user", rule("reject"))), "2: <rule>: reject cannot stand inside user"),
+            (policy(rule("nestedUserQueue")), "2: <rule>: nestedUserQueue needs a rule inside"),
             (queue("a.b"), "2: <queue>: a queue needs a name, without a dot"),
             (queue("a", queue("x"), schedulingPolicy="fifo"), "2: <queue>: fifo is for leaf"),
             (policy('<rule name="dice"/>'), "2: <rule>: 'dice' is not one of"),

@@ -22,8 +22,10 @@ MONITOR = {
     "yarn.scheduler.capacity.schedule-asynchronously.scheduling-interval-ms": 250,
 }
 ALLOCATIONS = """<defaultFairSharePreemptionTimeout>1</defaultFairSharePreemptionTimeout>
-    <queue name="a"><maxResources>50%</maxResources><maxRunningApps>1</maxRunningApps></queue>
-    <queue name="b"><weight>3</weight><schedulingPolicy>drf</schedulingPolicy></queue>"""
+    <queue name="root"><schedulingPolicy>drf</schedulingPolicy>
+      <queue name="a"><maxResources>50%</maxResources><maxRunningApps>1</maxRunningApps></queue>
+      <queue name="b"><weight>3</weight><schedulingPolicy>drf</schedulingPolicy></queue>
+    </queue>"""
 FAIR = {
     "preemption": True,
     "waitTimeBeforeKill": 2000,
