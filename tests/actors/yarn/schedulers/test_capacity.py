@@ -248,6 +248,16 @@ class TestAsynchronous:
         assert set(nodes) == {"n1", "n2", "n3"}
         assert nodes == [first_node(seed) for seed in range(20)]
 
+    def test_a_starving_ask_counts_sweeps_and_sleeps_through_them(self):
+        rig = Rig({}, nodes=3)
+        rig.want(1, 3, gb=5)
+        rig.run(1)
+        rig.want(2, 1, gb=4)
+        rig.run(1)
+        first, second = rig.times(Reserved)
+        assert second - first == pytest.approx(0.010)  # Two sweeps for half the maximum allocation.
+        assert rig.scheduler.next_tick(rig.now) is None
+
     def test_a_node_silent_for_over_two_beats_is_passed_over_until_it_speaks(self):
         rig = Rig({})
         rig.wait(2 * SECOND)

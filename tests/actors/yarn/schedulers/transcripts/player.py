@@ -1,5 +1,6 @@
 """Answers a transcript's commands as yarnlab does. Transcribe.java does the same for Hadoop."""
 
+import re
 from random import Random
 
 from actors.runtime.configuration import Configuration
@@ -8,9 +9,26 @@ from actors.yarn.records import Resource, ResourceRequest
 from actors.yarn.schedulers import Allocated, Reserved, Unreserved, create_scheduler
 
 
+def workloads(path):
+    """The lines of each workload in a transcript, by its name or else its position."""
+    texts = re.split(r"(?m)^new\b", path.read_text())[1:]
+    return {
+        name.strip() or position: lines
+        for position, (name, *lines) in enumerate(map(str.splitlines, texts))
+    }
+
+
 class Player:
     def __init__(self, folder):
         self.folder = folder
+
+    def first_difference(self, lines):
+        self.new()
+        for line in lines:
+            command, _, hadoops = line.partition(" -> ")
+            if (ours := self.answer(command)) != hadoops:
+                return f"{command}: Hadoop answers {hadoops!r}, yarnlab {ours!r}"
+        return None
 
     def answer(self, command):
         name, *words = command.split(" ")

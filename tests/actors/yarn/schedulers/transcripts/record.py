@@ -1,6 +1,8 @@
 """Runs random workloads through Hadoop's own schedulers and writes down their answers.
 
-python -m tests.actors.yarn.schedulers.transcripts.record HADOOP_JARS_FOLDER OUT [SEEDS]
+python -m tests.actors.yarn.schedulers.transcripts.record HADOOP_JARS_FOLDER OUT [SEEDS [FIRST]]
+
+It also answers the named workloads of rules.txt afresh, and prints how far yarnlab agrees.
 """
 
 import subprocess
@@ -10,6 +12,8 @@ from collections import Counter
 from itertools import chain
 from pathlib import Path
 from random import Random
+
+from tests.actors.yarn.schedulers.transcripts.player import Player, workloads
 
 SCHEDULERS = "org.apache.hadoop.yarn.server.resourcemanager.scheduler."
 CALCULATORS = "org.apache.hadoop.yarn.util.resource."
@@ -101,7 +105,7 @@ def workload(rng, with_vcores, with_places):
 
 
 def commands(name, seeds):
-    for seed in range(seeds):
+    for seed in seeds:
         rng = Random(f"{name} {seed}")
         yield "new"
         yield from SET_UPS[name](rng)
@@ -118,12 +122,24 @@ def ask_hadoop(lines, jars):
         ).stdout.splitlines()  # fmt: skip
 
 
-def main(jars, out, seeds="12"):
-    scripts = {name: list(commands(name, int(seeds))) for name in SET_UPS}
+def agrees(lines):
+    with tempfile.TemporaryDirectory() as scratch:
+        return Player(Path(scratch)).first_difference(lines) is None
+
+
+def main(jars, out, count="12", first="0"):
+    seeds = range(int(first), int(first) + int(count))
+    scripts = {name: list(commands(name, seeds)) for name in SET_UPS}
+    rules = Path(__file__).with_name("rules.txt").read_text().splitlines()
+    scripts["rules"] = [line.partition(" -> ")[0] for line in rules]
     answers = iter(ask_hadoop(chain(*scripts.values()), Path(jars)))
     for name, lines in scripts.items():
+        path = Path(out, f"{name}.txt")
         text = (f"{line} -> {next(answers)}".removesuffix(" -> ") + "\n" for line in lines)
-        Path(out, f"{name}.txt").write_text("".join(text))
+        path.write_text("".join(text))
+        recorded = workloads(path)
+        differing = [key for key in recorded if not agrees(recorded[key])]
+        print(f"{name}: {len(recorded) - len(differing)} of {len(recorded)} agree", *differing)
 
 
 if __name__ == "__main__":
