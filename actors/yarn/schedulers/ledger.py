@@ -135,6 +135,7 @@ class Ledger(Generic[Q]):
             self._node_changed(self.nodes.by_name[name])
 
     def _reservation_needs_a_look(self, ask: Ask, node: SchedulerNode) -> bool:
+        """Whether an offer of the reserved node could change anything."""
         return True
 
     def _cancel_reservations(self, ask: Ask) -> None:

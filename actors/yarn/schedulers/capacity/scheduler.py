@@ -164,6 +164,8 @@ class CapacityScheduler(CapacityAdmission):
         return holder.reserved if self._keep_looking else NONE
 
     def _candidates(self, leaf: CapacityQueue, limit: Resource) -> Iterable[App]:
+        """Who may take the offer. If it reaches anyone, the queue's limits are renewed."""
+
         def has_room(app: App) -> bool:
             return not leaf.is_full(limit, self._tradable(app))
 
@@ -171,11 +173,14 @@ class CapacityScheduler(CapacityAdmission):
             user = user_of(app)
             return not leaf.users.above_limit(minus(user.used, self._tradable(user)))
 
-        if not leaf.is_full(limit):
-            candidates: Iterable[App] = leaf.waiting_apps.admitted(user_may_grow)
-        # The first application with nothing to trade ends a full queue's turn, asking or not.
-        elif not (candidates := list(takewhile(has_room, leaf.active_apps))):
-            return ()
+        candidates: Iterable[App]
+        if leaf.is_full(limit):
+            # The first application with nothing to trade ends the turn, even if it wants nothing.
+            candidates = list(takewhile(has_room, leaf.active_apps))
+            if not candidates:
+                return ()
+        else:
+            candidates = leaf.waiting_apps.admitted(user_may_grow)
         leaf.current_limit = limit
         leaf.recount_users()
         return candidates

@@ -152,6 +152,15 @@ class TestLimits:
         rig.scheduler.remove_application(1)
         assert apps(rig.run(5)) == [running + 1]
 
+    @pytest.mark.parametrize("blacklist", [[], ["n1"]])
+    def test_a_blocked_queue_keeps_its_room_even_on_a_node_that_it_shuns(self, blacklist):
+        rig = Rig(capacity(queues(a=50, b=50) | {"root.a.maximum-capacity": 50}))
+        rig.want(1, 2, "a", gb=3)
+        rig.run(1)
+        rig.scheduler.update_blacklist(1, blacklist)
+        rig.want(2, 9, "b")
+        assert counts(rig.run(9)) == {2: 4}
+
     def test_headroom_is_the_least_of_three(self):
         rig = Rig(capacity(queues(a=25, b=75) | {"root.a.user-limit-factor": 1}), nodes=2)
         rig.want(1, 1, "a")
