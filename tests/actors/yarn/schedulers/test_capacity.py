@@ -152,6 +152,15 @@ class TestLimits:
         rig.scheduler.remove_application(1)
         assert apps(rig.run(5)) == [running + 1]
 
+    @pytest.mark.parametrize("blacklist", [[], ["n1"]])
+    def test_a_blocked_queue_keeps_its_room_even_on_a_node_that_it_shuns(self, blacklist):
+        rig = Rig(capacity(queues(a=50, b=50) | {"root.a.maximum-capacity": 50}))
+        rig.want(1, 2, "a", gb=3)
+        rig.run(1)
+        rig.scheduler.update_blacklist(1, blacklist)
+        rig.want(2, 9, "b")
+        assert counts(rig.run(9)) == {2: 4}
+
     def test_headroom_is_the_least_of_three(self):
         rig = Rig(capacity(queues(a=25, b=75) | {"root.a.user-limit-factor": 1}), nodes=2)
         rig.want(1, 1, "a")
@@ -247,6 +256,16 @@ class TestAsynchronous:
         nodes = [first_node(seed) for seed in range(20)]
         assert set(nodes) == {"n1", "n2", "n3"}
         assert nodes == [first_node(seed) for seed in range(20)]
+
+    def test_a_starving_ask_counts_sweeps_and_sleeps_through_them(self):
+        rig = Rig({}, nodes=3)
+        rig.want(1, 3, gb=5)
+        rig.run(1)
+        rig.want(2, 1, gb=4)
+        rig.run(1)
+        first, second = rig.times(Reserved)
+        assert second - first == pytest.approx(0.010)  # Two sweeps for half the maximum allocation.
+        assert rig.scheduler.next_tick(rig.now) is None
 
     def test_a_node_silent_for_over_two_beats_is_passed_over_until_it_speaks(self):
         rig = Rig({})
