@@ -1,7 +1,5 @@
 """What the actors in the ResourceManager's process say to each other."""
 
-from collections.abc import Mapping
-
 from actors.runtime.messages import Message
 from actors.yarn.protocol import ContainerStatus
 from actors.yarn.records import Container, ContainerId, Resource
@@ -40,7 +38,7 @@ class NodeUpdate(Message[None], frozen=True):
 class NodesHeard(Message[None], frozen=True):
     """The time of the latest beat of each node that has called since the last such message."""
 
-    beats: Mapping[str, int]
+    beats: dict[str, int]
 
 
 class AddApplication(Message[None], frozen=True):

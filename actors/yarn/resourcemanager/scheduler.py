@@ -92,11 +92,8 @@ class SchedulerActor(Daemon):
 
     @handles(messages.NodesHeard)
     def nodes_heard(self, news: messages.NodesHeard) -> None:
-        if self.clock.now < self._idle_until:
-            return
-        nodes, heartbeat = self._nodes, self._policy.heartbeat
-        for node, time in news.beats.items():
-            if node in nodes and (decisions := heartbeat(node, time)):
+        if self.clock.now >= self._idle_until:
+            for decisions in self._policy.heartbeats(news.beats):
                 self._carry_out(decisions)
 
     # Applications

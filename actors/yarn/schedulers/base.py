@@ -71,7 +71,7 @@ class AbstractYarnScheduler(Ledger[Q], Scheduler):
         return self.sizing.normalize(capability, self.maximum_allocation)
 
     def add_node(self, node: str, rack: str, capacity: Resource, now: int) -> None:
-        self._node_changed(self.nodes.add(node, rack, capacity, now))
+        self._node_changed(self.nodes.add(node, rack, capacity))
         self._cluster_changed()
 
     def remove_node(self, node: str) -> list[Container]:
@@ -179,13 +179,13 @@ class AbstractYarnScheduler(Ledger[Q], Scheduler):
             self._hold(app, node, container)
         return True
 
-    def heartbeat(self, node: str, now: int) -> Sequence[Decision]:
-        self._now = now
-        if self._has_work:
-            known = self.nodes.by_name.get(node)
-            if known and known.kind and self._refused.get(known.kind, 0) <= now:
-                self._fill(known)
-        return self._take_decisions() if self._decisions else ()
+    def heartbeats(self, beats: dict[str, int]) -> Iterable[Sequence[Decision]]:
+        for name, self._now in beats.items():
+            node = self.nodes.by_name.get(name) if self._has_work else None
+            if node and node.kind and self._refused.get(node.kind, 0) <= self._now:
+                self._fill(node)
+            if self._decisions:
+                yield self._take_decisions()
 
     def tick(self, now: int) -> Sequence[Decision]:
         self._now = now

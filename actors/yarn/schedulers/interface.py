@@ -86,8 +86,11 @@ class Scheduler(ABC):
         """How much more the application is told that it could have."""
 
     @abstractmethod
-    def heartbeat(self, node: str, now: int) -> Sequence[Decision]:
-        """Call on every beat: asynchronous allocation passes over nodes that fall silent."""
+    def heartbeats(self, beats: dict[str, int]) -> Iterable[Sequence[Decision]]:
+        """Takes the time of each node's beat, and yields the decisions beat by beat.
+
+        Pass on every node's: asynchronous allocation passes over those that fall silent.
+        """
 
     @abstractmethod
     def tick(self, now: int) -> Sequence[Decision]:

@@ -18,11 +18,11 @@ READY: Kind = (-1, -1, -1)
 
 class SchedulerNode:
     __slots__ = (
-        "capacity", "containers", "draining", "family", "free", "index", "kind", "last_beat",
-        "name", "rack", "reservation", "silent",
+        "capacity", "containers", "draining", "family", "free", "index", "kind", "name", "rack",
+        "reservation", "silent",
     )  # fmt: skip
 
-    def __init__(self, name: str, rack: str, capacity: Resource, index: int, now: int) -> None:
+    def __init__(self, name: str, rack: str, capacity: Resource, index: int) -> None:
         self.name = name
         self.rack = rack
         self.capacity = capacity
@@ -34,7 +34,6 @@ class SchedulerNode:
         self.kind: Kind | None = None
         """None while an offer of this node would be pointless."""
         self.draining = False
-        self.last_beat = now
         self.silent = False
 
     @property
@@ -55,9 +54,9 @@ class ClusterNodeTracker:
         self._lists_of: dict[str, tuple[int, ...]] = {}
         self._families: dict[tuple[Resource, tuple[int, ...]], int] = {}
 
-    def add(self, name: str, rack: str, capacity: Resource, now: int) -> SchedulerNode:
+    def add(self, name: str, rack: str, capacity: Resource) -> SchedulerNode:
         assert name not in self.by_name, f"{name} was added twice"
-        node = self.by_name[name] = SchedulerNode(name, rack, capacity, self.added, now)
+        node = self.by_name[name] = SchedulerNode(name, rack, capacity, self.added)
         self.added += 1
         self._count(node, 1)
         self._classify(node)

@@ -1,12 +1,13 @@
 """The Capacity scheduler, allocating in sweeps over all nodes."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
 from random import Random
 
 from actors.runtime.configuration import Configuration
 from actors.runtime.configuration.properties.schedulers import CAPACITY
+from actors.yarn.records import Container, Resource
 from actors.yarn.schedulers.application import Ask
 from actors.yarn.schedulers.capacity.scheduler import CapacityScheduler
 from actors.yarn.schedulers.decisions import Decision
@@ -28,16 +29,26 @@ class AsyncCapacityScheduler(CapacityScheduler):
         self._interval = conf.get_time(CAPACITY + "schedule-asynchronously.scheduling-interval-ms")
         self._by_kind: dict[Kind, list[int]] = {}
         self._by_index: dict[int, SchedulerNode] = {}
+        self._last_beat: dict[str, int] = {}
+        self._silent: set[str] = set()
         self._scans.insert(0, Scan(now, self._interval, self._sweep, self._may_place))
 
-    def heartbeat(self, node: str, now: int) -> Sequence[Decision]:
-        self._now = now
-        known = self.nodes.by_name.get(node)
-        if known:
-            known.last_beat = now
-            if known.silent:
-                known.silent = False
-                self._node_changed(known)
+    def add_node(self, node: str, rack: str, capacity: Resource, now: int) -> None:
+        self._last_beat[node] = now
+        super().add_node(node, rack, capacity, now)
+
+    def remove_node(self, node: str) -> list[Container]:
+        self._silent.discard(node)
+        return super().remove_node(node)
+
+    def heartbeats(self, beats: dict[str, int]) -> Iterable[Sequence[Decision]]:
+        self._last_beat.update(beats)
+        self._now = next(reversed(beats.values()))
+        for name in sorted(beats.keys() & self._silent):
+            self._silent.remove(name)
+            node = self.nodes.by_name[name]
+            node.silent = False
+            self._node_changed(node)
         return ()
 
     def _reservation_needs_a_look(self, ask: Ask, node: SchedulerNode) -> bool:
@@ -59,7 +70,8 @@ class AsyncCapacityScheduler(CapacityScheduler):
         start = self._rng.randrange(self.nodes.added)
         for first, end in (start, self.nodes.added), (0, start):
             for node in self._worth_offering(first, end, now):
-                if now - node.last_beat > self._longest_silence:
+                if now - self._last_beat[node.name] > self._longest_silence:
+                    self._silent.add(node.name)
                     node.silent = True
                     self._node_changed(node)
                 elif node.reservation:

@@ -1,6 +1,7 @@
 """Drives a scheduler as a ResourceManager would."""
 
 from collections import Counter
+from itertools import chain
 from random import Random
 
 from actors.runtime.configuration import Configuration
@@ -65,7 +66,7 @@ class Rig:
         self.ask(app, count, **ask)
 
     def beat(self, node="n1"):
-        return self._record(self.scheduler.heartbeat(node, self.now))
+        return self._record([*chain(*self.scheduler.heartbeats({node: self.now}))])
 
     def wait(self, duration):
         """Lets time pass, with ticks but no heartbeats."""

@@ -1,6 +1,7 @@
 """Answers a transcript's commands as yarnlab does. Transcribe.java does the same for Hadoop."""
 
 import re
+from itertools import chain
 from random import Random
 
 from actors.runtime.configuration import Configuration
@@ -70,7 +71,7 @@ class Player:
         self.now += SECOND
         words = []
         for node in self.reserved_for:
-            fresh = self._note(self.scheduler.heartbeat(node, self.now))
+            fresh = self._note([*chain(*self.scheduler.heartbeats({node: self.now}))])
             self._tick()
             self.granted += fresh
             self.started |= {container.id.app for container in fresh}
