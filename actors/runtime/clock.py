@@ -4,9 +4,8 @@ import asyncio
 from array import array
 from bisect import insort
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from heapq import heappop, heappush
-from itertools import islice
 from operator import itemgetter
 
 from actors.runtime.units import MILLISECOND
@@ -22,37 +21,42 @@ Action = Callable[[], object]
 class Clock:
     """Runs actions in time order; ties go to whichever was scheduled first.
 
-    The queue is a calendar, whose pages are unsorted until their turn, so a message costs the
-    same however many timers a large cluster has set.
+    Most actions are messages, due `latency` from now, so they join the end of a queue. What is
+    due later goes in a calendar, whose pages are unsorted until their turn. Either way, an action
+    costs the same however many timers a large cluster has set.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, latency: int = 0) -> None:
         self.now = 0
-        self._pages: dict[int, tuple[array[int], list[Action]]] = {}
+        self._latency = latency
+        self._soon: deque[tuple[int, Action]] = deque()
+        self._page: deque[tuple[int, Action]] = deque()
+        self._page_ends = self._calendar_begins = 0
+        self._later_pages: dict[int, tuple[array[int], list[Action]]] = {}
         """In columns: an object for each timer would have left the CPU's cache by its turn."""
         self._page_numbers: list[int] = []
-        self._page_ends = 0
-        self._late_entries: deque[tuple[int, Action]] = deque()
-        """What has been added to the open page, in order. Most are messages, and come last."""
-        self._latest_entry = 0
         self._holds: deque[Callable[[], Awaitable[None]]] = deque()
         self._stopped = False
 
     def after(self, delay: int, action: Action) -> None:
         time = self.now + delay
-        if time < self._page_ends:
-            if time >= self._latest_entry and delay >= 0:
-                self._latest_entry = time
-                self._late_entries.append((time, action))
-            elif delay >= 0:
-                insort(self._late_entries, (time, action), key=_TIME)
-            else:
+        if delay == self._latency:
+            self._soon.append((time, action))
+        elif delay < self._latency:
+            if delay < 0:
                 raise ValueError(f"an action is due {-delay} microseconds in the past")
-        elif page := self._pages.get(time // _PAGE):
+            if self._soon and time >= self._soon[0][0]:
+                insort(self._soon, (time, action), key=_TIME)
+            else:
+                self._soon.appendleft((time, action))
+        elif time < self._page_ends:
+            insort(self._page, (time, action), key=_TIME)
+            self._calendar_begins = self._page[0][0]
+        elif page := self._later_pages.get(time // _PAGE):
             page[0].append(time)
             page[1].append(action)
         else:
-            self._pages[time // _PAGE] = array("q", (time,)), [action]
+            self._later_pages[time // _PAGE] = array("q", (time,)), [action]
             heappush(self._page_numbers, time // _PAGE)
 
     def hold(self, real_work: Callable[[], Awaitable[None]]) -> None:
@@ -64,9 +68,17 @@ class Clock:
 
     async def run(self) -> None:
         """Run until stopped, or until nothing is left to do."""
-        holds, agenda = self._holds, self._agenda()
+        soon, page, holds = self._soon, self._page, self._holds
         while not self._stopped:
-            for self.now, action in islice(agenda, _STEPS_BETWEEN_YIELDS):
+            for _ in range(_STEPS_BETWEEN_YIELDS):
+                # Of two that tie, the one in the calendar has waited longer.
+                if soon and soon[0][0] < self._calendar_begins:
+                    self.now, action = soon.popleft()
+                elif page:
+                    self.now, action = page.popleft()
+                    self._calendar_begins = page[0][0] if page else self._page_ends
+                else:
+                    action = self._turn_page
                 action()
                 while holds:
                     await holds.popleft()()
@@ -74,15 +86,17 @@ class Clock:
                     return
             await asyncio.sleep(0)
 
-    def _agenda(self) -> Iterator[tuple[int, Action]]:
-        late = self._late_entries
-        while self._page_numbers:
-            number = heappop(self._page_numbers)
-            self._page_ends = (number + 1) * _PAGE
-            for entry in sorted(zip(*self._pages.pop(number)), key=_TIME):  # noqa: B905 (slow)
-                while late and late[0][0] < entry[0]:
-                    yield late.popleft()
-                yield entry
-            while late:
-                yield late.popleft()
-        self.stop()
+    def _turn_page(self) -> None:
+        """Open the page of whatever is due next, even if it is blank."""
+        numbers, soon = self._page_numbers, self._soon
+        if numbers and not (soon and soon[0][0] < numbers[0] * _PAGE):
+            number = heappop(numbers)
+            timers = zip(*self._later_pages.pop(number))  # noqa: B905 (a keyword is slow)
+            self._page += sorted(timers, key=_TIME)
+        elif soon:
+            number = soon[0][0] // _PAGE
+        else:
+            self.stop()
+            return
+        self._page_ends = (number + 1) * _PAGE
+        self._calendar_begins = self._page[0][0] if self._page else self._page_ends

@@ -21,7 +21,7 @@ class World:
     ) -> None:
         self.seed = seed
         self.costs = costs
-        self.clock = Clock()
+        self.clock = Clock(costs.latency)
         self.log = EventLog(self.clock, write_log)
         self.network = Network(self, trace=trace)
         self.racks: dict[str, Rack] = {}

@@ -13,8 +13,10 @@ import msgspec
 
 from actors.runtime.eventlog import Entry, record_of
 from actors.runtime.logfile import LogFile
+from actors.runtime.units import MB
 from actors.runtime.workers import cores
 from actors.runtime.workers.interpreter import python_command
+from actors.runtime.workers.pipes import enlarge_pipe
 from cluster.history.header import Header
 from cluster.history.summary import Summarizer, Summary
 from cluster.scenario import Scenario
@@ -22,6 +24,7 @@ from cluster.scenario import Scenario
 LARGE = 3_000
 """With this many nodes and tasks, a second process saves more time than it takes to start."""
 
+_PIPE_BYTES = MB
 _encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
 
 
@@ -50,10 +53,13 @@ class RemoteScribe:
     def __init__(self, path: Path, header: Header) -> None:
         self._process = subprocess.Popen(
             python_command(__name__, path),
+            bufsize=_PIPE_BYTES // 8,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,  # After Ctrl-C it still writes all that has happened.
         )
+        self._pipe = cast(IO[bytes], self._process.stdin)
+        enlarge_pipe(self._pipe.fileno(), _PIPE_BYTES)
         self._outcome: Summary | Exception | None = None
         self._send(header)
 
@@ -81,7 +87,7 @@ class RemoteScribe:
     def _send(self, message: object) -> None:
         if self._outcome is None:
             with suppress(BrokenPipeError):
-                cast(IO[bytes], self._process.stdin).write(_encode(message) + b"\n")
+                self._pipe.write(_encode(message) + b"\n")
                 return
         self.summary()  # It has ended early, so this raises the reason.
 

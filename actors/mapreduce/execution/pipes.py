@@ -17,9 +17,9 @@ from pathlib import Path
 from actors.mapreduce.records.batch import BATCH_BYTES
 from actors.mapreduce.records.columns import Bytes
 from actors.runtime.workers import pulse, shell_exit_code
+from actors.runtime.workers.pipes import DEFAULT_PIPE_BYTES, enlarge_pipe
 
 _JAVA_BUFFER_BYTES = 128 << 10
-_DEFAULT_PIPE_BYTES = 64 << 10
 _PATIENCE_MS = 50
 _NAP_SECONDS = 0.002
 
@@ -40,7 +40,7 @@ class Child:
         self._open = {self._their_stdin, self._their_stdout, self._their_stderr}
         self._open |= {self._stdin, self._stdout, self._stderr}
         self._poller = select.poll()
-        self._capacity = min(_enlarge(self._stdin), _enlarge(self._stdout))
+        self._capacity = min(enlarge_pipe(end, BATCH_BYTES) for end in (self._stdin, self._stdout))
         self._head_start = 0
         self.exit_code = 0
 
@@ -116,7 +116,7 @@ class Child:
 
         Its last, partly filled buffer goes out in a closing flush, where errors are forgiven.
         """
-        accepted = self._sent - self._unread() + _DEFAULT_PIPE_BYTES
+        accepted = self._sent - self._unread() + DEFAULT_PIPE_BYTES
         sizes = itertools.chain([self._sent + len(self._unsent)], map(len, self._chunks))
         return any(
             (total - 1) // _JAVA_BUFFER_BYTES * _JAVA_BUFFER_BYTES > accepted
@@ -157,7 +157,7 @@ class Child:
         return size
 
     def _read_stderr(self) -> int:
-        data = os.read(self._stderr, _DEFAULT_PIPE_BYTES)
+        data = os.read(self._stderr, DEFAULT_PIPE_BYTES)
         if data:
             self._on_stderr(data)
         else:
@@ -174,10 +174,3 @@ class Child:
             answer = fcntl.ioctl(self._their_stdin, termios.FIONREAD, bytes(4))
             return int.from_bytes(answer, sys.byteorder)
         return 0
-
-
-def _enlarge(descriptor: int) -> int:
-    if sys.platform == "linux":
-        with contextlib.suppress(OSError):
-            return fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, BATCH_BYTES)
-    return _DEFAULT_PIPE_BYTES

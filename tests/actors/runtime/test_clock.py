@@ -15,9 +15,12 @@ async def test_actions_run_in_time_order_and_ties_in_scheduling_order():
     assert seen == [(0, "d"), (1, "b"), (5, "c"), (5, "a")]
 
 
-@given(st.lists(st.lists(st.integers(0, 8).map(lambda n: n * 5_000), max_size=4), max_size=8))
-async def test_the_order_holds_across_pages_and_for_actions_that_actions_schedule(chains):
-    clock, scheduled, seen = Clock(), [], []
+DELAYS = st.sampled_from([0, 100, 150, 250, 500, 3_750, 4_000, 5_000, 10_000, 40_000])
+
+
+@given(st.lists(st.lists(DELAYS, max_size=5), max_size=8), DELAYS)
+async def test_the_order_holds_across_pages_and_for_actions_that_actions_schedule(chains, latency):
+    clock, scheduled, seen = Clock(latency), [], []
 
     def schedule(delays):
         if delays:
