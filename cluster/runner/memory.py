@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_OBJECTS_BETWEEN_COLLECTIONS = 3_000_000
+_OBJECTS_BETWEEN_COLLECTIONS = 4_000_000
 
 
 @contextmanager
