@@ -21,17 +21,18 @@ Action = Callable[[], object]
 class Clock:
     """Runs actions in time order; ties go to whichever was scheduled first.
 
-    Most actions are messages, due `latency` from now, so they join the end of a queue. What is
-    due later goes in a calendar, whose pages are unsorted until their turn. Either way, an action
+    Most actions are due at once or, as messages, `latency` from now, and join the end of a queue.
+    Later ones go in a calendar, whose pages are unsorted until their turn. Either way, an action
     costs the same however many timers a large cluster has set.
     """
 
     def __init__(self, latency: int = 0) -> None:
         self.now = 0
         self._latency = latency
+        self._at_once: deque[Action] = deque()
         self._soon: deque[tuple[int, Action]] = deque()
         self._page: deque[tuple[int, Action]] = deque()
-        self._page_ends = self._calendar_begins = 0
+        self._page_ends = self._calendar_begins = _PAGE
         self._later_pages: dict[int, tuple[array[int], list[Action]]] = {}
         """In columns: an object for each timer would have left the CPU's cache by its turn."""
         self._page_numbers: list[int] = []
@@ -43,12 +44,12 @@ class Clock:
         if delay == self._latency:
             self._soon.append((time, action))
         elif delay < self._latency:
-            if delay < 0:
-                raise ValueError(f"an action is due {-delay} microseconds in the past")
-            if self._soon and time >= self._soon[0][0]:
+            if delay == 0:
+                self._at_once.append(action)
+            elif delay > 0:
                 insort(self._soon, (time, action), key=_TIME)
             else:
-                self._soon.appendleft((time, action))
+                raise ValueError(f"an action is due {-delay} microseconds in the past")
         elif time < self._page_ends:
             insort(self._page, (time, action), key=_TIME)
             self._calendar_begins = self._page[0][0]
@@ -68,11 +69,14 @@ class Clock:
 
     async def run(self) -> None:
         """Run until stopped, or until nothing is left to do."""
-        soon, page, holds = self._soon, self._page, self._holds
+        at_once, soon, page, holds = self._at_once, self._soon, self._page, self._holds
         while not self._stopped:
             for _ in range(_STEPS_BETWEEN_YIELDS):
-                # Of two that tie, the one in the calendar has waited longer.
-                if soon and soon[0][0] < self._calendar_begins:
+                # In a tie the calendar goes first and `at_once` last, as they were scheduled.
+                first = self._calendar_begins
+                if at_once and self.now < first and not (soon and soon[0][0] == self.now):
+                    action = at_once.popleft()
+                elif soon and soon[0][0] < first:
                     self.now, action = soon.popleft()
                 elif page:
                     self.now, action = page.popleft()
