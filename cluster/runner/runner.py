@@ -15,6 +15,7 @@ from cluster.runner.boot import Cluster
 from cluster.runner.ending import Ending
 from cluster.runner.faults.injector import Injector
 from cluster.runner.folder import export
+from cluster.runner.huge_pages import using_huge_pages
 from cluster.runner.jobs import Submissions, output_of
 from cluster.runner.memory import collecting_seldom
 from cluster.runner.speculators import blaming_speculators
@@ -36,6 +37,8 @@ async def execute(
         _check_scratch(workers.scratch)
     async with AsyncExitStack() as stack:
         stack.enter_context(collecting_seldom())
+        if scenario.is_large:
+            stack.enter_context(using_huge_pages())
         stack.enter_context(blaming_speculators(scenario.jobs))
         scratch = stack.enter_context(
             TemporaryDirectory(dir=workers.scratch, ignore_cleanup_errors=True)

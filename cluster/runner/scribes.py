@@ -21,9 +21,6 @@ from cluster.history.header import Header
 from cluster.history.summary import Summarizer, Summary
 from cluster.scenario import Scenario
 
-LARGE = 3_000
-"""With this many nodes and tasks, a second process saves more time than it takes to start."""
-
 _PIPE_BYTES = MB
 _encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
 
@@ -93,8 +90,7 @@ class RemoteScribe:
 
 
 def scribe_for(scenario: Scenario, path: Path, header: Header) -> Scribe | RemoteScribe:
-    size = len(scenario.nodes) + sum(job.estimate_tasks() for job in scenario.jobs)
-    return (RemoteScribe if size >= LARGE and cores() > 1 else Scribe)(path, header)
+    return (RemoteScribe if scenario.is_large and cores() > 1 else Scribe)(path, header)
 
 
 def main(path: str) -> None:

@@ -11,6 +11,9 @@ from cluster.scenario.language.spec import Spec
 from cluster.scenario.targets import Names
 from cluster.scenario.topology import Node
 
+_LARGE = 3_000
+"""Nodes and tasks."""
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -41,6 +44,11 @@ class Scenario:
     @property
     def costs(self) -> Costs:
         return Costs(**{each.name: getattr(self.spec.cluster, each.name) for each in fields(Costs)})
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it runs for long enough to repay a speed-up that takes time to set going."""
+        return len(self.nodes) + sum(job.estimate_tasks() for job in self.jobs) >= _LARGE
 
     def resolved(self) -> dict[str, Any]:
         """JSON data for the same run, without variants. Its paths are as the user wrote them."""
