@@ -35,7 +35,7 @@ def test_the_replay_has_the_tasks_attempts_and_length_of_the_original(lab, file)
     assert (submitted["maps"], submitted["reduces"]) == tasks
     ends = run.find("{event: [attempt.succeeded, attempt.failed, attempt.killed], node: 'node*'}")
     assert {each["attempt"]: each["event"].partition(".")[2] for each in ends} == outcomes
-    assert run.one(ending)["t"] == pytest.approx(took, rel=0.1, abs=6)
+    assert run.one(ending)["t"] == pytest.approx(took, rel=0.1, abs=5)
 
 
 def test_a_longer_timeout_lengthens_the_job_by_as_much(lab):
