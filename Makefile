@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint soak docs bench conformance clean
+.PHONY: demo test lint soak docs bench conformance transcripts clean
 
 demo: .venv/.runtime  ## Run the bundled straggler scenario
 	$(BIN)/yarnlab run straggler
@@ -31,6 +31,9 @@ bench: .venv/.dev  ## Time yarnlab and its peers side by side (needs Java 17 and
 conformance: .venv/.dev  ## Record real Hadoop again, and compare (needs Java 17 and Maven)
 	$(BIN)/python -m tests.conformance.record $(ARGS)
 	$(BIN)/pytest -q tests/conformance
+
+transcripts: .venv/.dev  ## Hold the schedulers against Hadoop's own, with the jars of `make conformance`
+	$(BIN)/python -m tests.actors.yarn.schedulers.transcripts.record build/hadoop/lib "$$(mktemp -d)" 200 1000
 
 clean:
 	rm -rf .venv build dist

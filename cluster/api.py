@@ -20,7 +20,7 @@ from cluster.history.reader import LOG_FILE, Log
 from cluster.history.summary import Summary, summarize
 from cluster.runner import verification
 from cluster.runner.folder import claim_folder
-from cluster.runner.runner import execute
+from cluster.runner.runner import check_scratch, execute
 from cluster.runner.scribes import scribe_for
 from cluster.scenario import Scenario, from_data, load, matches, parse_pattern
 from cluster.scenario.loader import StrPath
@@ -121,8 +121,7 @@ async def run_async(source: Source, **options: Unpack[Options]) -> Result:
     with ExitStack() as stack:
         workers = options.get("workers") or stack.enter_context(Workers())
         scenario = resolve(source, options)
-        if any(job.program for job in scenario.jobs):
-            workers.warm()
+        check_scratch(scenario, workers)
         header = Header.of(scenario, trace=options.get("trace", False))
         out = options.get("out")
         folder = claim_folder(scenario.name, None if out is None else Path(out))

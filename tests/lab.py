@@ -1,12 +1,16 @@
 """Runs scenarios for tests, in memory or through the real command."""
 
 import asyncio
+import contextlib
 import os
 import subprocess
 import sys
+import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from cluster.history.header import Header
 from cluster.history.summary import Summarizer, Summary
@@ -80,3 +84,16 @@ def read_counts(folder):
     ]
     assert len(pairs) == len(dict(pairs)), "a word stands in the output twice"
     return {word: int(count) for word, count in pairs}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_gone(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True

@@ -33,8 +33,7 @@ async def execute(
     write_log: Writer = lambda _: None,
 ) -> None:
     """Run the scenario, showing its events to the listeners. Output and stderr go to `folder`."""
-    if any(job.program for job in scenario.jobs):
-        _check_scratch(workers.scratch)
+    check_scratch(scenario, workers)
     async with AsyncExitStack() as stack:
         stack.enter_context(collecting_seldom())
         if scenario.is_large:
@@ -72,8 +71,10 @@ async def execute(
                 export(files, folder / "output" / job.name)
 
 
-def _check_scratch(scratch: Path) -> None:
+def check_scratch(scenario: Scenario, workers: Workers) -> None:
+    """Sets the workers going, if it has programs. Those must be told where their folders are."""
     try:
-        for_tasks(scratch.parent)
+        if any(job.program for job in scenario.jobs):
+            for_tasks(workers.scratch.parent)
     except Mistake as mistake:
         raise ScenarioError(Place("TMPDIR"), mistake.cause) from None

@@ -59,6 +59,7 @@ class RemoteScribe:
         enlarge_pipe(self._pipe.fileno(), _PIPE_BYTES)
         self._outcome: Summary | Exception | None = None
         self._send(header)
+        self._pipe.flush()
 
     def write(self, entries: list[Entry]) -> None:
         try:

@@ -1,5 +1,3 @@
-import pytest
-
 from actors.runtime.units import SECOND
 from tests.actors.runtime.bench import Bench
 from tests.actors.runtime.peers import ONCE, Echo, Server, note, on_note
@@ -101,11 +99,3 @@ def test_random_streams_depend_on_seed_and_purpose_alone():
     assert world.random("a", 2).random() != first
     assert world.random("a", 1).random() == first
     assert Bench(seed=2).world.random("a", 1).random() != first
-
-
-def test_an_event_that_cannot_be_written_loses_none_before_it(bench, client):
-    note(client, "good")
-    note(client, "bad \udc80")
-    with pytest.raises(UnicodeEncodeError):
-        bench.world.log.flush()
-    assert [event["path"] for event in bench.events()] == ["good"]

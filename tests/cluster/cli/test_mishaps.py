@@ -49,3 +49,4 @@ def test_a_tmpdir_that_tasks_cannot_be_told_of_is_refused(tmp_path, command):
     assert done.returncode == 2
     assert "yarnlab: TMPDIR: the name " in done.stderr
     assert "caf\\xe9 is not UTF-8" in done.stderr
+    assert not list(tmp_path.glob("logs/*/*.jsonl"))

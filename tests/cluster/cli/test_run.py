@@ -5,12 +5,11 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
-from tests.lab import ROOT, TALES, YARNLAB, count_words, read_counts, yarnlab
+from tests.lab import ROOT, TALES, YARNLAB, count_words, is_gone, read_counts, wait_until, yarnlab
 
 
 def test_the_story_fits_a_screen(tmp_path):
@@ -71,13 +70,6 @@ def test_a_failing_programs_stderr_is_shown_as_text(tmp_path):
     assert "oops" in (tmp_path / "o/stderr/job1/m_000000_3.txt").read_text()
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_run_leaves_nothing_behind(tmp_path, ending):
     scratch, started = tmp_path / "scratch", tmp_path / "started"
@@ -99,13 +91,6 @@ def test_an_interrupted_run_leaves_nothing_behind(tmp_path, ending):
     assert any(scratch.iterdir())
     process.send_signal(ending)
     assert b"Traceback" not in process.communicate(timeout=120)[1]
-
-    def is_gone(child):
-        try:
-            return child.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
     wait_until(lambda: all(map(is_gone, family)) and not any(scratch.iterdir()))
     assert not (tmp_path / "o/output").exists()
 

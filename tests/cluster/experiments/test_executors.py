@@ -1,13 +1,11 @@
 """Local processes and Dask: the same results, and nothing left behind."""
 
-import contextlib
 import json
 import os
 import signal
 import socket
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
@@ -15,19 +13,7 @@ import pytest
 import cluster
 from cluster.experiments.executors import luggage
 from tests.cluster.experiments.kit import SLEEP, small_job
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def is_gone(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
+from tests.lab import is_gone, wait_until
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])

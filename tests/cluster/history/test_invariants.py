@@ -88,8 +88,8 @@ def a_scheduler_that_overrates(memory, vcores):
     def plant(patch):
         add = ClusterNodeTracker.add
 
-        def overrate(self, name, rack, real, now):
-            return add(self, name, rack, Resource(real[0] * memory, real[1] * vcores), now)
+        def overrate(self, name, rack, real):
+            return add(self, name, rack, Resource(real[0] * memory, real[1] * vcores))
 
         patch.setattr(ClusterNodeTracker, "add", overrate)
 

@@ -1,8 +1,8 @@
-import time
-
 import pytest
 
 from cluster.scenario import from_text
+from cluster.traces.sls import NODE_MB
+from cluster.traces.trace import Trace
 from tests.cluster.traces.samples import imported, sls, sls_job, sls_task
 
 
@@ -62,9 +62,16 @@ def test_an_accent_survives_however_it_is_composed(tmp_path):
     assert 'user: "zoë"' in imported(sls(sls_job(sls_task(5), user="zoe\u0308")), tmp_path)
 
 
-def test_every_job_may_repeat_the_header(tmp_path):
-    header, job = {"num.nodes": 50_000}, sls_job(sls_task(5))
-    began = time.process_time()
-    repeated = imported(sls(*[header] * 2000, job), tmp_path)
-    assert time.process_time() - began < 10  # half a minute, if each makes every node again
+def test_every_job_may_repeat_the_header(tmp_path, monkeypatch):
+    made = []
+
+    class Racks(dict):
+        def __setitem__(self, node, rack):
+            made.append(node)
+            super().__setitem__(node, rack)
+
+    monkeypatch.setattr("cluster.traces.sls.Trace", lambda *_: Trace("", [], Racks(), NODE_MB))
+    header, job = {"num.nodes": 50}, sls_job(sls_task(5))
+    repeated = imported(sls(*[header] * 20, job), tmp_path)
+    assert len(made) == 50
     assert repeated == imported(sls(header, job), tmp_path)
