@@ -59,11 +59,12 @@ class Speculation:
         running = master.job.running[kind]
         if not any(task.view or _view(task) for task in running):
             return False
-        objection = self._foregone_objection(kind)
-        if not objection:
-            views = {task: view for task in running if (view := task.view or _view(task))}
-            stage = self._stage(kind, list(views.values()))
-            objection = speculator.survey(stage)
+        if objection := self._foregone_objection(kind):
+            self._explain(kind, "", objection)
+            return False
+        views = {task: view for task in running if (view := task.view or _view(task))}
+        stage = self._stage(kind, list(views.values()))
+        objection = speculator.survey(stage)
         self._explain(kind, "", objection or "")
         if objection:
             return False
