@@ -1,4 +1,3 @@
-import contextlib
 import signal
 import subprocess
 import sys
@@ -9,6 +8,7 @@ import psutil
 import pytest
 
 from actors.runtime.workers import TakingTurns, Workers
+from tests.lab import is_gone, wait_until
 
 CALLS = "tests.actors.runtime.workers.calls"
 
@@ -19,22 +19,9 @@ def workers():
         yield workers
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def hanging(path):
-    eventually(path.exists)
+    wait_until(path.exists)
     return [psutil.Process(int(pid)) for pid in path.read_text().split()]
-
-
-def gone(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 def test_a_pool_that_takes_turns_runs_what_is_left_once_one_call_is_hurried(tmp_path):
@@ -72,7 +59,7 @@ def test_cancelling_and_hurrying(workers, tmp_path):
     queued.cancel()
     running.cancel()
     assert int(late.future.result().result) < int(early.future.result().result)
-    eventually(lambda: all(map(gone, processes)))
+    wait_until(lambda: all(map(is_gone, processes)))
     assert not (tmp_path / "never").exists()
 
 
@@ -81,7 +68,7 @@ def test_a_killed_worker_takes_its_children_along(workers, tmp_path):
     _, worker, child = hanging(tmp_path / "pids")
     worker.kill()
     assert call.future.result().exit_code == 137
-    eventually(lambda: gone(child))
+    wait_until(lambda: is_gone(child))
 
 
 def test_a_killed_supervisor_is_a_host_error(tmp_path):
@@ -91,7 +78,7 @@ def test_a_killed_supervisor_is_a_host_error(tmp_path):
         processes[0].kill()
         assert isinstance(call.future.result().error, OSError)
         assert isinstance(workers.submit(f"{CALLS}:pid", b"").future.result().error, OSError)
-        eventually(lambda: all(map(gone, processes)))
+        wait_until(lambda: all(map(is_gone, processes)))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
@@ -111,6 +98,6 @@ with contextlib.suppress(KeyboardInterrupt), Workers() as workers:
         processes = hanging(tmp_path / "pids")
         caller.send_signal(number)
         scratch, errors = caller.communicate()
-    eventually(lambda: all(map(gone, processes)))
+    wait_until(lambda: all(map(is_gone, processes)))
     assert errors == ""
     assert not Path(scratch.strip()).exists()
