@@ -72,7 +72,11 @@ class EventLog:
 
     def flush(self) -> None:
         entries, self._unwritten = self._unwritten, []
-        self._write(entries)
+        try:
+            self._write(entries)
+        except UnicodeEncodeError:
+            for entry in entries:  # Those before the bad one are kept.
+                self._write([entry])
 
     def _show(self, entry: Entry) -> None:
         unshown = self._unshown

@@ -19,15 +19,8 @@ class LogFile(structlog.BoundLoggerBase):
 
     def __init__(self, file: BinaryIO, header: Mapping[str, Any]) -> None:
         super().__init__(file, [_render], {})
-        self._write([header])
+        self.write([header])
 
-    def write(self, records: Sequence[Mapping[str, Any]]) -> None:
-        try:
-            self._write(records)
-        except UnicodeEncodeError:
-            for record in records:  # Those before the bad one are kept.
-                self._write([record])
-
-    def _write(self, lines: Sequence[Mapping[str, Any]]) -> None:
+    def write(self, lines: Sequence[Mapping[str, Any]]) -> None:
         (text,), _ = self._process_event("write", None, {"lines": lines})
         self._logger.write(text)

@@ -62,11 +62,7 @@ class RemoteScribe:
         self._pipe.flush()
 
     def write(self, entries: list[Entry]) -> None:
-        try:
-            self._send(entries)
-        except UnicodeEncodeError:
-            for entry in entries:  # Those before the bad one are kept.
-                self._send([entry])
+        self._send(entries)
 
     def close(self) -> None:
         if self._outcome is None:

@@ -10,6 +10,8 @@ import psutil
 import pytest
 
 import cluster
+from actors.runtime.clock import Clock
+from actors.runtime.eventlog import EventLog
 from actors.runtime.events.run import Waiting
 from actors.runtime.workers import cores
 from cluster.history.header import Header
@@ -34,10 +36,12 @@ def test_both_scribes_give_one_log_and_one_summary(tmp_path, monkeypatch, worker
 @pytest.mark.parametrize("kind", [Scribe, RemoteScribe])
 def test_an_event_that_cannot_be_written_loses_none_before_it(tmp_path, kind):
     header = Header.of(from_data({"jobs": [{"example": "sleep"}]}))
-    texts = enumerate(["good", "bad \udc80"], 1)
-    entries = [(seq, 0, "client", (), Waiting("job1", "am", "rm", why)) for seq, why in texts]
-    with closing(kind(tmp_path / "log", header)) as scribe, pytest.raises(UnicodeEncodeError):
-        scribe.write(entries)
+    with closing(kind(tmp_path / "log", header)) as scribe:
+        log = EventLog(Clock(), scribe.write)
+        for why in ("good", "bad \udc80"):
+            log.emit("client", Waiting("job1", "am", "rm", why), ())
+        with pytest.raises(UnicodeEncodeError):
+            log.flush()
     assert [event["why"] for event in cluster.replay(tmp_path / "log")] == ["good"]
 
 
