@@ -173,7 +173,7 @@ class Daemon(pykka.Actor):
             )
             if process.pauses:
                 self.post(request)
-            else:
+            else:  # As `post` would, but a call sooner: this is the hottest path of all.
                 world.network.send(request)
 
     async def call(self, to: str, message: Message[T], retry: Retry) -> T:

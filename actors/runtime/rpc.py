@@ -49,18 +49,18 @@ IN_PROCESS = Retry(FOREVER)
 class Call(Wait[T]):
     """One attempt at a call."""
 
-    __slots__ = ("message", "timeout", "to")
+    __slots__ = ("_to", "message", "timeout")
 
     def __init__(self, to: str, message: Message[T] | None, timeout: int) -> None:
         self.routine = None
         self.message: Message[T] | None = message
         """What it awaits the answer to. Letters about any other are stale."""
-        self.to = to
+        self._to = to
         self.timeout = timeout
 
     def begin(self, daemon: Daemon) -> None:
         assert self.message is not None
-        daemon.send(self.to, self.message, self)
+        daemon.send(self._to, self.message, self)
 
 
 def _joined(causes: Causes, more: Causes) -> Causes:
