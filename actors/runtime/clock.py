@@ -1,11 +1,11 @@
 """The virtual clock: one queue, by time and then by age, that drives every mailbox."""
 
 import asyncio
-from array import array
 from bisect import insort
 from collections import deque
 from collections.abc import Awaitable, Callable
 from heapq import heappop, heappush
+from itertools import repeat
 from operator import itemgetter
 
 from actors.runtime.units import MILLISECOND
@@ -33,13 +33,15 @@ class Clock:
         self._soon: deque[tuple[int, Action]] = deque()
         self._page: deque[tuple[int, Action]] = deque()
         self._page_ends = self._calendar_begins = _PAGE
-        self._later_pages: dict[int, tuple[array[int], list[Action]]] = {}
-        """In columns: an object for each timer would have left the CPU's cache by its turn."""
+        self._later_pages: dict[int, list[tuple[int, Action]]] = {}
         self._page_numbers: list[int] = []
         self._holds: deque[Callable[[], Awaitable[None]]] = deque()
         self._stopped = False
+        self._halting = False
+        """Whether it has a hold, or is stopped."""
 
-    def after(self, delay: int, action: Action) -> None:
+    def after(self, delay: int, action: Action) -> int:
+        """Returns the time at which it is due."""
         time = self.now + delay
         if delay == self._latency:
             self._soon.append((time, action))
@@ -54,24 +56,25 @@ class Clock:
             insort(self._page, (time, action), key=_TIME)
             self._calendar_begins = self._page[0][0]
         elif page := self._later_pages.get(time // _PAGE):
-            page[0].append(time)
-            page[1].append(action)
+            page.append((time, action))
         else:
-            self._later_pages[time // _PAGE] = array("q", (time,)), [action]
+            self._later_pages[time // _PAGE] = [(time, action)]
             heappush(self._page_numbers, time // _PAGE)
+        return time
 
     def hold(self, real_work: Callable[[], Awaitable[None]]) -> None:
         """Stand still after the current action until `real_work` is done."""
         self._holds.append(real_work)
+        self._halting = True
 
     def stop(self) -> None:
-        self._stopped = True
+        self._stopped = self._halting = True
 
     async def run(self) -> None:
         """Run until stopped, or until nothing is left to do."""
-        at_once, soon, page, holds = self._at_once, self._soon, self._page, self._holds
+        at_once, soon, page = self._at_once, self._soon, self._page
         while not self._stopped:
-            for _ in range(_STEPS_BETWEEN_YIELDS):
+            for _ in repeat(None, _STEPS_BETWEEN_YIELDS):
                 # In a tie the calendar goes first and `at_once` last, as they were scheduled.
                 first = self._calendar_begins
                 if at_once and self.now < first and not (soon and soon[0][0] == self.now):
@@ -84,19 +87,23 @@ class Clock:
                 else:
                     action = self._turn_page
                 action()
-                while holds:
-                    await holds.popleft()()
-                if self._stopped:
-                    return
-            await asyncio.sleep(0)
+                if self._halting:
+                    break
+            else:
+                await asyncio.sleep(0)
+            self._halting = False
+            while self._holds:
+                await self._holds.popleft()()
 
     def _turn_page(self) -> None:
         """Open the page of whatever is due next, even if it is blank."""
         numbers, soon = self._page_numbers, self._soon
         if numbers and not (soon and soon[0][0] < numbers[0] * _PAGE):
             number = heappop(numbers)
-            timers = zip(*self._later_pages.pop(number))  # noqa: B905 (a keyword is slow)
-            self._page += sorted(timers, key=_TIME)
+            timers = self._later_pages.pop(number)
+            if len(timers) > 1:
+                timers.sort(key=_TIME)
+            self._page += timers
         elif soon:
             number = soon[0][0] // _PAGE
         else:

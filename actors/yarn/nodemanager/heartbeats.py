@@ -66,10 +66,7 @@ class Heartbeats(Call[Orders | None]):
             self._rest(0)
 
     def _rest(self, pause: int) -> None:
-        if self._manager.finished:
-            pause = 0
-        self._due = self._clock.now + pause
-        self._clock.after(pause, self)
+        self._due = self._clock.after(0 if self._manager.finished else pause, self)
 
     def __call__(self) -> None:
         """Beat."""
