@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from types import CoroutineType
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Sequence
+from types import CoroutineType, coroutine
 from typing import Any, ClassVar, NoReturn, TypeVar
 
 import pykka
@@ -110,9 +110,9 @@ class Daemon(pykka.Actor):
 
     # Time and work
 
-    def spawn(self, coroutine: Coroutine[Any, Any, None], *, background: bool = False) -> Routine:
+    def spawn(self, steps: Coroutine[Any, Any, None], *, background: bool = False) -> Routine:
         """Run a coroutine beside the others. A `background` one survives a hang."""
-        return Routine(self, coroutine, background).start()
+        return Routine(self, steps, background).start()
 
     def soon(self, action: Callable[[], object], delay: int = 0) -> Routine:
         async def later() -> None:
@@ -176,13 +176,13 @@ class Daemon(pykka.Actor):
             else:  # As `post` would, but a call sooner: this is the hottest path of all.
                 world.network.send(request)
 
-    async def call(self, to: str, message: Message[T], retry: Retry) -> T:
+    @coroutine
+    def call(self, to: str, message: Message[T], retry: Retry) -> Generator[Any, T, T]:
         """Ask and wait. Raises the handler's RemoteError, or Unreachable."""
         attempts, reconnects = retry.attempts, retry.reconnects
         while True:
             try:
-                call: Call[T] = Call(to, message, retry.timeout)
-                return await call
+                return (yield Call(to, message, retry.timeout))
             except Unreachable as error:
                 if reconnects and isinstance(error, Refused):
                     reconnects -= 1
@@ -192,7 +192,7 @@ class Daemon(pykka.Actor):
                     pause = retry.interval
                 else:
                     raise
-            await Sleep(pause)
+            yield Sleep(pause)
 
     def post(self, letter: Letter) -> None:
         """Send a letter now, or when its process is no longer paused."""
@@ -238,10 +238,18 @@ class Daemon(pykka.Actor):
             self._answer(request, None, error)
 
     def _answer(self, request: Request, value: Any, error: RemoteError | None) -> None:
-        if not self.process.alive:
+        process, world, call = self.process, self.world, request.call
+        if not process.alive:
             request.refuse()
-        elif request.call is not None:
-            self.post(request.response(value, error, self.world.log.cause))
+        elif call is not None:
+            message, cause = request.message, world.log.cause
+            response = Response(
+                process, request.source, message, cause, call, False, request, value, error
+            )
+            if process.pauses or self._owed:
+                self.post(response)
+            else:
+                world.network.send(response)
 
     # The log
 

@@ -162,6 +162,13 @@ class Process:
         if self.thread is not None and fault in self.thread.pauses:
             self.thread.resume(fault)
 
+    def deliver(self, daemon: Daemon, mail: Mail) -> None:
+        """While frozen: mail waits out a pause, and the mail before it, but not a hang."""
+        if self.pauses or (self.backlog and not self.hangs):
+            self.backlog.append((daemon, mail))
+        else:
+            mail.open(daemon)
+
     def blame(self, faults: Iterable[int]) -> None:
         """Remember that these faults have just affected this process."""
         now = self.machine.world.clock.now

@@ -14,7 +14,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 class Mail(Protocol):
-    """What a mailbox holds: a request, or the end of something that a routine waits for."""
+    """What a frozen process keeps for later: a request, or the end of a routine's wait."""
 
     def open(self, daemon: Daemon) -> None: ...
 
@@ -48,11 +48,10 @@ class Mailbox:
 
     def put(self, envelope: Any) -> None:
         daemon = self.daemon
-        process = daemon.process
-        if process.frozen and (process.pauses or (process.backlog and not process.hangs)):
-            process.backlog.append((daemon, envelope.message))
+        if daemon.process.frozen:
+            daemon.process.deliver(daemon, envelope.message)
         else:
-            envelope.message.open(daemon)
+            daemon.on_receive(envelope.message)
 
     def get(self) -> NoReturn:
         raise RuntimeError("the clock drains this mailbox; nothing may block on it")

@@ -46,7 +46,7 @@ class Wait(Generic[T]):
             self.routine = None
             if routine.process.frozen:
                 routine.ending = value, error, cause
-                routine.daemon.ref.tell(_Turn(routine, self))
+                routine.process.deliver(routine.daemon, _Turn(routine, self))
             else:
                 routine.resume(value, error, cause)
 
@@ -103,12 +103,12 @@ class Routine:
         return self
 
     def resume(self, value: Any, error: BaseException | None, cause: Causes | None) -> None:
-        log, daemon = self._log, self.daemon
+        coroutine, daemon, log = self._coroutine, self.daemon, self._log
         log.cause = self.cause if cause is None else cause
         self.wait = None
         daemon.running = self
         try:
-            wait = self._coroutine.send(value) if error is None else self._coroutine.throw(error)
+            wait = coroutine.send(value) if error is None else coroutine.throw(error)
         except (StopIteration, Stopped):
             daemon.routines.pop(self, None)
             return

@@ -24,17 +24,13 @@ def test_we_set_all_that_pykkas_own_constructor_would(client):
 
 
 def test_tell_goes_through_our_mailbox(client):
-    opened = []
-
-    class Mail:
-        def open(self, daemon):
-            opened.append(daemon)
-
-    client.actor_ref.tell(Mail())
-    assert opened == [client]
+    received = []
+    client.on_receive = received.append
+    client.actor_ref.tell("first")
+    assert received == ["first"]
     client.process.pause(1)
-    client.actor_ref.tell(Mail())
-    assert opened == [client]
+    client.actor_ref.tell("second")
+    assert received == ["first"]
     assert not client.actor_inbox.empty()
 
 
