@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import count
-from math import ceil
+from math import ceil, inf
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -146,7 +146,8 @@ class Flow(Wait[None]):
             share = resource.capacity / len(flows)
             if not self._moving:
                 del flows[self], fresh[self]
-            affected += sorted([flow for flow in fresh if flow._share >= share], key=_JOINED)
+            if fresh:
+                affected += sorted([flow for flow in fresh if flow._share >= share], key=_JOINED)
         return affected
 
     def _go_stale(self) -> None:
@@ -157,29 +158,29 @@ class Flow(Wait[None]):
             resource.slowing |= self._alarm != self._clock.now
 
     def _retime(self) -> None:
-        if self._stale and self._moving:
-            for resource in self._shared:
+        if self._stale:
+            self._stale = False
+            for resource in self._shared if self._moving else ():
                 resource.fresh[self] = None
-        self._stale = False
         rate = self._current_rate() if self._moving else 0.0
         if rate != self.rate:
-            self._settle(rate)
-            self._due = self._since + ceil(self._left / rate) if rate else None
+            now = self._clock.now
+            left = self._left - self.rate * (now - self._since)
+            self._left, self.rate, self._since = left if left > 0 else 0.0, rate, now
+            self._due = now + ceil(self._left / rate) if rate else None
             self._set_alarm()
 
     def _current_rate(self) -> float:
         rate = 1.0
         if self._shared:
-            self._share = min([each.capacity / len(each.flows) for each in self._shared])
-            rate = self._share / SECOND
+            least = inf
+            for resource in self._shared:
+                if (share := resource.capacity / len(resource.flows)) < least:
+                    least = share
+            self._share, rate = least, least / SECOND
         for resource in self._scaled:
             rate *= resource.capacity
         return rate
-
-    def _settle(self, rate: float) -> None:
-        now = self._clock.now
-        self._left = max(0.0, self._left - self.rate * (now - self._since))
-        self.rate, self._since = rate, now
 
     def _set_alarm(self) -> None:
         # An alarm that rings too early just sets another, so few timers are pending.
