@@ -1,6 +1,7 @@
 """A job as its user describes it, and as the client then submits it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -11,6 +12,7 @@ from actors.mapreduce.ids import hadoop_id
 from actors.mapreduce.speculation import HadoopSpeculator, Speculator
 from actors.mapreduce.workload import Workload
 from actors.runtime.configuration import Configuration
+from actors.runtime.rpc import Retry
 from actors.yarn.protocol import LocalResource
 
 
@@ -30,6 +32,10 @@ class JobDefinition:
     @property
     def is_local(self) -> bool:
         return runs_locally(self.conf)
+
+    @cached_property
+    def umbilical(self) -> Retry:
+        return Retry.ipc(self.conf)
 
 
 class Split(Struct, frozen=True):

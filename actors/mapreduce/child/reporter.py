@@ -40,7 +40,7 @@ class Reporter:
         self._fraction: Callable[[], float] = float
         self._touched = False
         self._sampled = 0.0
-        self._fetch_failures: dict[str, Causes] = {}
+        self._fetch_failures: tuple[tuple[str, Causes], ...] = ()
 
     @property
     def progress(self) -> float:
@@ -57,7 +57,8 @@ class Reporter:
         self._touched = True
 
     def report_fetch_failure(self, attempt: str) -> None:
-        self._fetch_failures[attempt] = self._child.cause
+        failures = dict(self._fetch_failures) | {attempt: self._child.cause}
+        self._fetch_failures = tuple(failures.items())
 
     async def run(self) -> None:
         child = self._child
@@ -89,12 +90,12 @@ class Reporter:
     def _note_answer(self, message: StatusUpdate | Ping, *, known: bool) -> None:
         if not known:
             self._child.give_up(EXIT_DISOWNED, "the AM no longer knows it")
-        if isinstance(message, StatusUpdate):
-            for attempt, _ in message.fetch_failures:
-                self._fetch_failures.pop(attempt, None)
+        if self._fetch_failures and isinstance(message, StatusUpdate):
+            told = dict(message.fetch_failures)
+            self._fetch_failures = tuple(row for row in self._fetch_failures if row[0] not in told)
 
     def _status(self) -> StatusUpdate:
-        failures = tuple(self._fetch_failures.items())
+        failures = self._fetch_failures
         return StatusUpdate(self._attempt, self.progress, self._phase, self.status, failures)
 
     def _take_flag(self) -> bool:

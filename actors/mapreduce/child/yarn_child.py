@@ -19,7 +19,6 @@ from actors.runtime.errors import ProgramError
 from actors.runtime.events.mapreduce import AttemptExited, AttemptStarted
 from actors.runtime.machines import Process
 from actors.runtime.messages import Message, Unreachable
-from actors.runtime.rpc import Retry
 from actors.runtime.units import MILLISECOND
 from actors.yarn.records import Container
 
@@ -60,7 +59,7 @@ class YarnChild(Daemon):
         self.who = assignment.who
         self.conf = assignment.submission.job.conf
         self._master = master_address(self.who.job, assignment.am)
-        self._retry = Retry.ipc(self.conf)
+        self._retry = assignment.submission.job.umbilical
 
     async def main(self) -> None:
         # Made first, so that a map's real work overlaps the JVM's modelled start.

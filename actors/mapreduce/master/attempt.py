@@ -5,10 +5,11 @@ Every action takes the diagnostic that came with its trigger, which may be empty
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from actors.mapreduce.execution.contract import Counters
-from actors.mapreduce.ids import MAP, REDUCE, Who
+from actors.mapreduce.ids import MAP, REDUCE, TaskType, Who
 from actors.mapreduce.master.states import AttemptState, AttemptTrigger, TaskTrigger
 from actors.runtime.events import Causes
 from actors.runtime.events import mapreduce as events
@@ -181,4 +182,10 @@ class Attempt:
         return previous is not outcome
 
     def _count(self, counter: str, amount: int = 1) -> None:
-        self.task.tally[f"{counter}_{self.who.type.upper()}S"] += amount
+        name, tally = _counter_name(counter, self.task.type), self.task.tally
+        tally[name] = tally.get(name, 0) + amount
+
+
+@cache  # Or every task would keep its own copy of each name.
+def _counter_name(stem: str, kind: TaskType) -> str:
+    return f"{stem}_{kind.upper()}S"

@@ -22,20 +22,20 @@ class Dispatcher:
     """All that one trigger sets off is settled before the AM opens its next message."""
 
     def __init__(self, daemon: Daemon) -> None:
-        self._daemon = daemon
+        self._log = daemon.world.log
         self._queue: deque[tuple[Entity, str, tuple[object, ...], Causes]] = deque()
 
     def __call__(self, entity: Entity, trigger: str, *news: object) -> None:
-        daemon, queue = self._daemon, self._queue
-        cause = daemon.cause
+        log, queue = self._log, self._queue
+        cause = log.cause
         queue.append((entity, trigger, news, cause))
         if len(queue) > 1:
             return
         while queue:
-            entity, trigger, news, daemon.cause = queue[0]
+            entity, trigger, news, log.cause = queue[0]
             was = entity.state
             entity.state = _TABLES[type(entity)].step(was, trigger, entity, *news)
             if entity.state is not was:
                 entity.log_transition(was, trigger)
             queue.popleft()
-        daemon.cause = cause
+        log.cause = cause

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
 from actors.mapreduce.definition import Split
@@ -27,8 +26,6 @@ from actors.runtime.events import mapreduce as events
 if TYPE_CHECKING:
     from actors.mapreduce.master.app_master import MRAppMaster
 
-_PROGRESS = attrgetter("progress")
-
 
 class Job:
     def __init__(self, master: MRAppMaster) -> None:
@@ -36,7 +33,8 @@ class Job:
         self.state = JobState.NEW
         self.diagnostics = ""
         self.tasks: dict[TaskType, list[Task]] = {kind: [] for kind in TASK_TYPES}
-        self.running: dict[TaskType, dict[Task, None]] = {kind: {} for kind in TASK_TYPES}
+        self.running: dict[TaskType, dict[Task, float]] = {kind: {} for kind in TASK_TYPES}
+        """With the progress of each."""
         self.completed: dict[TaskType, set[Task]] = {kind: set() for kind in TASK_TYPES}
         self.attempts: dict[str, Attempt] = {}
         self.completion_events: list[CompletionEvent] = []
@@ -53,7 +51,7 @@ class Job:
         master.log(events.JobState(master.job_name, master.number, was, self.state, trigger))
 
     def progress(self, kind: TaskType) -> float:
-        done: float = len(self.completed[kind]) + sum(map(_PROGRESS, self.running[kind]))
+        done = len(self.completed[kind]) + sum(self.running[kind].values())
         return done / len(self.tasks[kind]) if self.tasks[kind] else 0.0
 
     def counters(self) -> Counters:

@@ -27,8 +27,8 @@ _UNDER_WAY = (AttemptState.RUNNING, AttemptState.COMMIT_PENDING)
 
 class Task:
     __slots__ = (
-        "attempts", "failed", "id", "live", "master", "progress", "slot_holder", "split", "state",
-        "tally", "type", "view", "winner",
+        "attempts", "failed", "id", "live", "master", "slot_holder", "split", "state", "tally",
+        "type", "view", "winner",
     )  # fmt: skip
 
     def __init__(self, master: MRAppMaster, kind: TaskType, number: int, split: Split) -> None:
@@ -46,7 +46,6 @@ class Task:
         """The one attempt that may commit."""
         self.tally: Counter[str] = Counter()
         """This task's share of the job's own counters."""
-        self.progress = 0.0
         self.view: TaskView | None = None
         """What the speculator was last shown, while that still holds."""
 
@@ -59,12 +58,17 @@ class Task:
         self.master.log(events.TaskState(job, self.id, self.type, was, self.state, trigger, winner))
 
     def note_change(self) -> None:
-        """An attempt has reported, or changed state. Both figures are read far more often."""
+        """An attempt has reported, or changed state. View and progress are read far more often."""
+        self.view = None
+        if self in (running := self.master.job.running[self.type]):
+            running[self] = self._progress()
+
+    def _progress(self) -> float:
         best = 0.0
         for attempt in self.live:
             if attempt.progress > best and attempt.state in _UNDER_WAY:
                 best = attempt.progress
-        self.progress, self.view = best, None
+        return best
 
     # Starting attempts
 
@@ -96,7 +100,7 @@ class Task:
     # Hearing from them
 
     def note_running(self, _: Attempt) -> None:
-        self.master.job.running[self.type][self] = None
+        self.master.job.running[self.type][self] = self._progress()
 
     def give_slot(self, attempt: Attempt) -> None:
         if self.slot_holder is None:

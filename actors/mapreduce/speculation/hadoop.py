@@ -78,7 +78,7 @@ class HadoopSpeculator(Speculator):
             runtime = (reported - attempt.started) / max(MINIMUM_PROGRESS, attempt.progress)
         if reading is None:
             self._readings[attempt.id] = _Reading(runtime, attempt.progress, now)
-        elif (reading.runtime, reading.progress) != (runtime, attempt.progress):
+        elif reading.runtime != runtime or reading.progress != attempt.progress:
             reading.runtime, reading.progress, reading.since = runtime, attempt.progress, now
         elif now - reading.since > SILENCE_BEFORE_INVENTED_STATUS:
             reading.since = reading.invented = now
