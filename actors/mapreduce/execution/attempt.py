@@ -54,7 +54,6 @@ def run(request: bytes) -> bytes:
 
 def _attempt(work: MapWork | ReduceWork, task: Task) -> Transcript:
     program = work.setting.program
-    task.scratch.mkdir(parents=True, exist_ok=True)
     if work.setting.cache or not (isinstance(program, PythonProgram) and program.bundled):
         task.make_folders()
         cache.link(work.setting, task.work_dir)
@@ -110,7 +109,7 @@ def _reduce(work: ReduceWork, task: Task, job: Job) -> Transcript:
             task.counters["REDUCE_INPUT_GROUPS"] += len(starts)
             yield records
 
-    merged = merge(manager.finish(), task.ordering, task.scratch)
+    merged = merge(manager.finish(), task.ordering, task.folder.parent)
     reduced = job.reduce(grouped(task.counted("REDUCE_INPUT_RECORDS", merged)))
     output.write_part(task, job, task.counted("REDUCE_OUTPUT_RECORDS", reduced))
     return Transcript({}, merges=tuple(manager.merges))
@@ -119,7 +118,7 @@ def _reduce(work: ReduceWork, task: Task, job: Job) -> Transcript:
 def _for_log(text: str, task: Task) -> str:
     """Without what differs from run to run: real folders and the addresses of objects."""
     setting = task.setting
-    folders = [(task.scratch, "<attempt>"), (Path(setting.job_dir).absolute(), "<job>")]
+    folders = [(task.folder, "<attempt>"), (Path(setting.job_dir).absolute(), "<job>")]
     if isinstance(setting.program, PythonProgram):
         text = text.replace(setting.program.path, setting.program.name)
     for folder, name in folders if "/" in text else ():

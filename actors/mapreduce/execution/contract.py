@@ -49,9 +49,9 @@ class Setting(Struct, frozen=True):
     """The job's set properties and the attempt's own (`mapreduce.task.attempt.id`, ...)."""
     cache: tuple[CacheEntry, ...]
     job_dir: str
-    """Scratch shared by the job's attempts, for the one real copy of the distributed cache."""
+    """Scratch shared by the job's attempts, with the one real copy of the distributed cache."""
     attempt_dir: str
-    """The attempt's private scratch; the worker creates it."""
+    """In `job_dir`, for what the program reads and writes. The worker creates it, if need be."""
     seed: int
 
 

@@ -86,10 +86,8 @@ class MergeManager:
         written = Pass(tuple(output.extent(on_disk=False) for output in outputs)).output
         if self._combine:
             task = self._task
-            writer = SegmentWriter(
-                task.scratch / f"merged{len(self.merges)}.out", task.twins.map_codec
-            )
-            merged = merge(_by_map(outputs), task.ordering, task.scratch)
+            writer = SegmentWriter(task.scratch(f"merged{len(self.merges)}"), task.twins.map_codec)
+            merged = merge(_by_map(outputs), task.ordering, task.folder.parent)
             writer.write_segment(task.combined(self._combine, merged), task.ordering)
             self._settled.append(
                 _Output(min(output.map_number for output in outputs), *writer.close())

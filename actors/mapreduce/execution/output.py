@@ -19,7 +19,7 @@ def write_part(task: Task, job: Job, batches: Iterable[Records]) -> None:
     codec, output_format = task.twins.output_codec, task.twins.output_format
     separator = task.get_bytes("mapreduce.output.textoutputformat.separator")
     compressor = codecs.COMPRESSORS[codec]() if codec else None
-    draft = task.scratch / "part"
+    draft = task.scratch("part")
     empty = True
     with draft.open("wb") as file:
         for records in batches:
@@ -37,7 +37,7 @@ def write_part(task: Task, job: Job, batches: Iterable[Records]) -> None:
         raise TaskFailure(
             f"The task wrote a side file named {name}, which is its part file's name."
         )
-    task.output_dir.mkdir(exist_ok=True)
+    task.output_dir.mkdir(parents=True, exist_ok=True)
     draft.rename(task.output_dir / name)
     task.counters["BYTES_WRITTEN"] += size
 
@@ -54,7 +54,7 @@ def _describe(path: Path, task: Task) -> OutputFile:
     if name.encode(errors="replace") != os.fsencode(name):
         raise TaskFailure(f"The name of the side file {name!a} is not UTF-8.")
     if path.is_symlink() or path.stat().st_nlink > 1:  # what it links to may be the user's
-        shutil.copyfile(path, task.scratch / "copy").rename(path)
+        shutil.copyfile(path, task.scratch("copy")).rename(path)
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
         return OutputFile(name, str(path), file.tell(), digest)

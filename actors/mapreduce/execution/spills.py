@@ -75,7 +75,7 @@ class Spills:
         writer = self._writer(final=True)
         for partition in range(task.reducers):
             runs = [file[partition] for file in self._files]
-            merged = pulse.beating(merge(runs, task.ordering, task.scratch))
+            merged = pulse.beating(merge(runs, task.ordering, task.folder.parent))
             if combine and enough and any(run.segment.records for run in runs):
                 merged = task.combined(combine, merged)
             writer.write_segment(merged, task.ordering if combine else None)
@@ -103,8 +103,8 @@ class Spills:
 
     def _writer(self, *, final: bool) -> SegmentWriter:
         if final:
-            return SegmentWriter(self._task.scratch / "file.out", self._task.twins.map_codec)
-        return SegmentWriter(self._task.scratch / f"spill{len(self._files)}.out")
+            return SegmentWriter(self._task.scratch("file.out"), self._task.twins.map_codec)
+        return SegmentWriter(self._task.scratch(f"spill{len(self._files)}"))
 
     def _close(self, writer: SegmentWriter) -> list[Run]:
         runs = writer.close()

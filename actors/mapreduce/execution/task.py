@@ -49,9 +49,8 @@ class Task:
             self.input_bytes = work.length
         else:
             self.input_bytes = sum(segment.raw_length for _, _, segment in work.inputs)
-        self.scratch = Path(setting.attempt_dir).absolute()
-        self.work_dir = self.scratch / "work"
-        self.output_dir = self.scratch / "output"
+        self.folder = Path(setting.attempt_dir).absolute()
+        self.output_dir = self.folder / "output"
         own = {"mapreduce.task.output.dir": str(self.output_dir)}
         self.conf = Configuration(setting.properties | own)
         self.twins = twins.read(self.conf)
@@ -61,10 +60,18 @@ class Task:
         self.user_counters: Counter[str] = Counter()
         self.status = ""
 
+    @property
+    def work_dir(self) -> Path:
+        return self.folder / "work"
+
     def make_folders(self) -> None:
-        """The ones that a program may use. Folders are a good part of a small task's cost."""
-        for folder in (self.work_dir, self.output_dir, self.scratch / "tmp"):
-            folder.mkdir()
+        """The ones that a program may use."""
+        for folder in (self.work_dir, self.output_dir, self.folder / "tmp"):
+            folder.mkdir(parents=True)
+
+    def scratch(self, name: str) -> Path:
+        """A file of our own. It needs no folder, which would be much of a small task's cost."""
+        return self.folder.with_name(f"{self.folder.name}.{name}")
 
     def get_bytes(self, name: str) -> bytes:
         """A separator's value."""
@@ -119,7 +126,7 @@ class Task:
         for name, value in _ASSIGNMENT.findall(listed):
             variables[name] = re.sub(r"\$(\w+)", lambda name: variables.get(name[1], ""), value)
         variables |= {_variable(name): value for name, value in properties.items()}
-        variables |= {"PWD": str(self.work_dir), "TMPDIR": str(self.scratch / "tmp")}
+        variables |= {"PWD": str(self.work_dir), "TMPDIR": str(self.folder / "tmp")}
         return {
             name: value
             for name, value in variables.items()

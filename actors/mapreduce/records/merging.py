@@ -68,6 +68,7 @@ class _Cursor:
 
 
 def merge(runs: Sequence[Run], ordering: Ordering, scratch: Path) -> Iterator[Records]:
+    """Too many runs for one pass need a temporary folder in `scratch`."""
     runs = [run for run in runs if run.segment.records]
     if not runs:
         return
