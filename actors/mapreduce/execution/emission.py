@@ -26,6 +26,11 @@ from actors.mapreduce.records.writables import (
 from actors.runtime.workers import pulse
 
 _ATOMS = {str: STR, bytes: BYTES, int: INT, float: FLOAT, type(None): NULL}
+_NARROWER = {
+    pa.large_string(): pa.string(),
+    pa.large_binary(): pa.binary(),
+    pa.uint64(): pa.int64(),
+}
 _MOST_PAIRS = 1 << 15
 
 
@@ -91,12 +96,14 @@ def _encode_array(side: Any, length: int) -> tuple[Writable, Column] | None:
         side = pa.array(side)
     if not isinstance(side, pa.Array) or side.null_count:
         return None
-    if side.type in (pa.string(), pa.large_string()):
-        return STR, side.cast(pa.binary())
-    if side.type in (pa.binary(), pa.large_binary()):
-        return BYTES, side.cast(pa.binary())
+    if side.type in _NARROWER:
+        side = side.cast(_NARROWER[side.type])
+    if side.type == pa.string():
+        return STR, side.view(pa.binary())
+    if side.type == pa.binary():
+        return BYTES, side
     if pa.types.is_integer(side.type):
-        return INT, INT.encode(side.cast(pa.int64()).to_numpy())
+        return INT, INT.encode(side.to_numpy())
     if pa.types.is_floating(side.type):
         return FLOAT, FLOAT.encode(side.to_numpy())
     return None

@@ -70,10 +70,11 @@ class Records:
     def pieces(self, limit_bytes: int = BATCH_BYTES) -> Iterator["Records"]:
         """The same records, in batches that take about `limit_bytes` when spread."""
         footprints, weights = self.footprints(), self.weights
-        totals = columns.running_total(footprints.astype(np.int64) * weights)
-        if totals[-1] <= limit_bytes:
+        sizes = np.multiply(footprints, weights, dtype=np.int64)
+        if sizes.sum() <= limit_bytes:
             yield from [self] if self.rows else []
             return
+        totals = columns.running_total(sizes)
         before = columns.running_total(weights)
         marks = np.arange(0, totals[-1], limit_bytes)
         rows = totals.searchsorted(marks, "right") - 1

@@ -111,7 +111,7 @@ def to_numpy(array: Any) -> Numbers:
 def running_total(numbers: Numbers, dtype: type = np.int64) -> Numbers:
     """Sums of the first 0, 1, ... n numbers."""
     totals: Numbers = np.zeros(len(numbers) + 1, dtype)
-    np.cumsum(numbers, out=totals[1:], dtype=dtype)
+    np.add.accumulate(numbers, out=totals[1:], dtype=dtype)
     return totals
 
 

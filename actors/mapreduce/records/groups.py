@@ -22,7 +22,7 @@ def marked(batches: Iterable[Records], ordering: Ordering) -> Iterator[tuple[Rec
         opens = changes(keys)
         opens[0] = keys[0].as_py() != last
         last = keys[-1].as_py()
-        yield records, np.flatnonzero(opens)
+        yield records, opens.nonzero()[0]
 
 
 def one_by_one(
@@ -51,19 +51,23 @@ def one_by_one(
 def in_batches(batches: Iterable[Records], ordering: Ordering) -> Iterator[tuple[Any, Any]]:
     """Arrow arrays of keys and of lists of their values. Every group is whole."""
     held: list[Records] = []
+    held_starts = np.zeros(0, np.int64)
     pieces = (piece for records in batches for piece in records.pieces(4 * batch.BATCH_BYTES))
     for records, starts in marked(pieces, ordering):
-        if held and len(starts):
-            yield _as_lists(batch.concat([*held, records.slice(0, starts[-1])]), ordering)
-            held, records = [], records.slice(starts[-1], records.rows)
+        if len(starts):
+            if held:
+                yield _as_lists(batch.concat([*held, records.slice(0, starts[0])]), held_starts)
+            held, held_starts = [], starts - starts[0]
+            records = records.slice(starts[0], records.rows)
         held.append(records)
     if held:
-        yield _as_lists(batch.concat(held), ordering)
+        yield _as_lists(batch.concat(held), held_starts)
 
 
-def _as_lists(records: Records, ordering: Ordering) -> tuple[Any, Any]:
-    _, starts = next(marked([records], ordering))
-    edges = columns.running_total(records.weights)[np.append(starts, records.rows)]
+def _as_lists(records: Records, starts: Numbers) -> tuple[Any, Any]:
+    edges = np.append(starts, records.rows)
+    if records.repeats is not None:
+        edges = columns.running_total(records.repeats)[edges]
     values = records.spread(records.value_type.to_arrow(records.values))
     keys = records.key_type.to_arrow(columns.take(records.keys, starts))
     return keys, pa.LargeListArray.from_arrays(edges, values)

@@ -61,8 +61,10 @@ class Ordering(NamedTuple):
             sizes = np.bincount(numbers if codes is None else numbers[codes], minlength=partitions)
             bounds = columns.running_total(sizes).tolist()
         if codes is not None:
-            opens = changes(columns.take(sort_keys, order))
-            opens[1:] |= np.diff(numbers[order]) != 0
+            opens = np.ones(len(keys), bool)
+            if self.comparator:  # which may take distinct keys as equal
+                opens = changes(columns.take(sort_keys, order))
+                opens[1:] |= np.diff(numbers[order]) != 0
             ranks = np.empty(len(keys), np.uint64)
             ranks[order] = opens.cumsum()
             order = _stable_argsort(ranks[codes])
