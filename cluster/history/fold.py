@@ -1,6 +1,7 @@
 """Folds over a log. Each names the events that it wants, and the rest cost it nothing."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any, TypeVar
 
 from actors.runtime.events import EVENT_TYPES, Event, Record
@@ -23,10 +24,17 @@ def on(*kinds: type[Event]) -> Callable[[Method], Method]:
 class Fold:
     def handlers(self) -> Iterator[tuple[str, Handler]]:
         """Pairs of an event's name and a method, in the order in which they are to run."""
-        for base in reversed(type(self).__mro__):
-            for attribute, method in vars(base).items():
-                for name in getattr(method, "events", ()):
-                    yield name, getattr(self, attribute)
+        return ((name, getattr(self, method)) for name, method in self._marked())
+
+    @classmethod
+    @cache
+    def _marked(cls) -> list[tuple[str, str]]:
+        return [
+            (name, attribute)
+            for base in reversed(cls.__mro__)
+            for attribute, method in vars(base).items()
+            for name in getattr(method, "events", ())
+        ]
 
 
 class Follower(Fold):

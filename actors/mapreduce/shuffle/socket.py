@@ -27,7 +27,7 @@ class _Voucher(NamedTuple):
 
 
 def _sign(secret: bytes, url: str) -> str:
-    return hmac.new(secret, url.encode(), "sha256").hexdigest()
+    return hmac.digest(secret, url.encode(), "sha256").hex()
 
 
 class ShuffleSocket:

@@ -6,6 +6,7 @@ fault. Every run has the same seed, so the new run is sure to come to that step.
 
 from collections import deque
 from collections.abc import Iterator
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -120,5 +121,6 @@ def _parent(schedule: Schedule, outcome: Outcome, before: dict[Step, int]) -> _P
     return _Parent(schedule, openings, outcome.summary.virtual_seconds)
 
 
+@cache
 def _weight(event: str) -> int:
     return _EVENT_WEIGHTS.get(event, _EVENT_WEIGHTS.get(event.partition(".")[0], 1))

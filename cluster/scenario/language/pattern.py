@@ -1,6 +1,6 @@
 """The one pattern language of triggers, expectations and filters."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -45,7 +45,7 @@ class Pattern(Model):
     @cached_property
     def events(self) -> tuple[str, ...]:
         """The names of the events that it can match."""
-        return tuple(filter(self.event.test, EVENT_TYPES))
+        return _events(self.event)
 
     @cached_property
     def references(self) -> dict[str, str]:
@@ -81,7 +81,7 @@ class Pattern(Model):
     @model_validator(mode="after")
     def _check(self) -> Self:
         for text in self.event.texts():
-            if not any(map(Condition(text).test, EVENT_TYPES)):
+            if text not in EVENT_TYPES and not _events(Condition(text)):
                 raise unknown("event", text, EVENT_TYPES, "event")
         if not self.events:
             raise Mistake("matches no kind of event", "event")
@@ -102,6 +102,11 @@ class Pattern(Model):
         order = {"since": self.since, "elapsed": self.elapsed}
         shown = [f"{key}: {value}" for key, value in (parts | order).items() if value is not None]
         return "{" + ", ".join(shown) + "}"
+
+
+@lru_cache
+def _events(condition: Condition) -> tuple[str, ...]:
+    return tuple(filter(condition.test, EVENT_TYPES))
 
 
 def _check_type(condition: Condition, kind: object) -> None:
