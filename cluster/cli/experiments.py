@@ -4,15 +4,30 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
+
+if TYPE_CHECKING:
+    from cluster.experiments.common import Options
 
 Dask = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 ]
 
 SECONDS_BETWEEN_LINES = 10
+
+
+@contextmanager
+def starting_workers(size: int | None, dask: str | None, timeout: float) -> Iterator["Options"]:
+    """Says where the runs go. Entered first, it lets the workers' imports overlap ours."""
+    from cluster.experiments.executors import LocalExecutor
+
+    if dask:
+        yield {"dask": dask, "task_timeout": timeout}
+    else:
+        with LocalExecutor(size, timeout) as executor:
+            yield {"executor": executor, "task_timeout": timeout}
 
 
 @contextmanager

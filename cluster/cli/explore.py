@@ -11,7 +11,7 @@ from typer import Exit, Option
 from actors.runtime.guard import GUARD_SECONDS
 from cluster.cli import options
 from cluster.cli.errors import BUG, UNMET
-from cluster.cli.experiments import Dask, columns, showing_progress
+from cluster.cli.experiments import Dask, columns, showing_progress, starting_workers
 
 if TYPE_CHECKING:
     from cluster.experiments.exploring import Find
@@ -36,24 +36,17 @@ def explore(
     task_timeout: options.TaskTimeout = GUARD_SECONDS,
 ) -> None:
     """Search for faults that break a job, and write the smallest as found.yaml."""
-    from cluster.cli.console import Terminal
-    from cluster.experiments import exploring
-    from cluster.experiments.exploring.explore import REPORT
+    with (
+        starting_workers(workers, dask, task_timeout) as given,
+        showing_progress(quiet=json) as progress,
+    ):
+        from cluster.cli.console import Terminal
+        from cluster.experiments import exploring
+        from cluster.experiments.exploring.explore import REPORT
 
-    with showing_progress(quiet=json) as progress:
-        findings = exploring.explore(
-            scenario,
-            runs,
-            keep_going=keep_going,
-            out=out,
-            seed=seed,
-            variant=variant,
-            overrides=settings or (),
-            workers=workers,
-            dask=dask,
-            task_timeout=task_timeout,
-            progress=progress,
-        )
+        given |= {"out": out, "seed": seed, "variant": variant, "overrides": settings or ()}
+        given["progress"] = progress
+        findings = exploring.explore(scenario, runs, keep_going=keep_going, **given)
     if json:
         print(dumps(findings.data()))
     else:

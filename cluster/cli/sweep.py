@@ -9,7 +9,7 @@ from typer import Option
 
 from actors.runtime.guard import GUARD_SECONDS
 from cluster.cli import options
-from cluster.cli.experiments import Dask, columns, parting_words, showing_progress
+from cluster.cli.experiments import Dask, columns, parting_words, showing_progress, starting_workers
 
 
 def sweep(
@@ -32,26 +32,20 @@ def sweep(
     task_timeout: options.TaskTimeout = GUARD_SECONDS,
 ) -> None:
     """Run a grid of what-ifs with many seeds, to results.csv and charts."""
-    from cluster.cli.console import Terminal
-    from cluster.experiments import sweeping
-    from cluster.experiments.sweeping.statistics import LEGEND
-    from cluster.experiments.sweeping.sweep import PAGE, RESULTS
-    from cluster.wording import counted
+    with (
+        parting_words(),
+        starting_workers(workers, dask, task_timeout) as given,
+        showing_progress(quiet=False) as progress,
+    ):
+        from cluster.cli.console import Terminal
+        from cluster.experiments import sweeping
+        from cluster.experiments.sweeping.statistics import LEGEND
+        from cluster.experiments.sweeping.sweep import PAGE, RESULTS
+        from cluster.wording import counted
 
-    with parting_words(), showing_progress(quiet=False) as progress:
-        done = sweeping.sweep(
-            scenario,
-            vary or (),
-            seeds,
-            out=out,
-            seed=seed,
-            variant=variant,
-            overrides=settings or (),
-            workers=workers,
-            dask=dask,
-            task_timeout=task_timeout,
-            progress=progress,
-        )
+        given |= {"out": out, "seed": seed, "variant": variant, "overrides": settings or ()}
+        given["progress"] = progress
+        done = sweeping.sweep(scenario, vary or (), seeds, **given)
     for note in done.notes:
         print(f"yarnlab: {note}", file=sys.stderr)
     say, first = Terminal().say, done.cells[0]

@@ -15,6 +15,9 @@ from actors.mapreduce.execution.contract import (
 )
 from actors.runtime.workers import Outcome, Workers
 
+ATTEMPT = "actors.mapreduce.execution.attempt"
+"""The module that a worker needs."""
+
 _EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 _DECODER = msgspec.msgpack.Decoder(Transcript)
 
@@ -27,7 +30,7 @@ class Handle:
         self._stderr = Path(work.setting.attempt_dir, "stderr")
         program = work.setting.program
         self._call = workers.submit(
-            "actors.mapreduce.execution.attempt:run",
+            f"{ATTEMPT}:run",
             msgspec.msgpack.encode(work),
             last=isinstance(program, PythonProgram) and not program.bundled,
         )

@@ -1,11 +1,14 @@
 """The one interface through which experiments run their trials."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from cluster.experiments.trial import Outcome, Trial
+if TYPE_CHECKING:
+    from cluster.experiments.trial import Outcome, Trial
 
 
 class Pending(NamedTuple):

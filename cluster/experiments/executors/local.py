@@ -4,21 +4,27 @@ Each is a process of a `Workers` pool, which never imports the caller's script a
 caller. Each has a pool of its own for the jobs' programs, which dies with it in turn.
 """
 
+from __future__ import annotations
+
 import errno
 import pickle
 import tempfile
-from functools import cache, partial
+from functools import partial
 from math import inf
+from typing import TYPE_CHECKING
 
 from actors.runtime.guard import GUARD_SECONDS
-from actors.runtime.workers import Call, TakingTurns, Workers
+from actors.runtime.workers import Call, Workers
 from cluster.experiments.executors.base import Executor, Pending
-from cluster.experiments.trial import Outcome, Trial, perform
-from cluster.scenario import ScenarioError
+
+if TYPE_CHECKING:
+    from cluster.experiments.trial import Outcome, Trial
+
+_SERVING = "cluster.experiments.executors.serving"
 
 
 class _TrialWorkers(Workers):
-    libraries = (__name__, "aiohttp.web")
+    libraries = (_SERVING, "aiohttp.web")
 
 
 class LocalExecutor(Executor):
@@ -26,7 +32,7 @@ class LocalExecutor(Executor):
         self._settings = tempfile.gettempdir(), guard_seconds
         self.pool = _TrialWorkers(size, inf)  # the guard is for programs, not whole runs
         for _ in range(self.size):  # The first trial runs alone, and the others need not wait.
-            self.pool.submit(f"{__name__}:prepare", pickle.dumps(self._settings))
+            self.pool.submit(f"{_SERVING}:prepare", pickle.dumps(self._settings))
 
     @property
     def size(self) -> int:
@@ -34,7 +40,7 @@ class LocalExecutor(Executor):
 
     def submit(self, trial: Trial) -> Pending:
         request = pickle.dumps((trial, *self._settings))
-        call = self.pool.submit(f"{__name__}:serve", request)
+        call = self.pool.submit(f"{_SERVING}:serve", request)
         return Pending(partial(_await, call), call.cancel)
 
     def close(self) -> None:
@@ -47,27 +53,7 @@ def _await(call: Call) -> Outcome:
         raise ended.error
     if ended.result is None:
         raise OSError(errno.ECHILD, f"A worker process died, with exit code {ended.exit_code}")
-    answer: Outcome | ScenarioError = pickle.loads(ended.result)
-    if isinstance(answer, ScenarioError):
+    answer: Outcome | Exception = pickle.loads(ended.result)
+    if isinstance(answer, Exception):
         raise answer
     return answer
-
-
-def prepare(request: bytes) -> bytes:
-    """The worker's side, with `serve`."""
-    _programs(*pickle.loads(request)).warm()
-    return b""
-
-
-def serve(request: bytes) -> bytes:
-    trial, *settings = pickle.loads(request)
-    try:
-        return pickle.dumps(perform(trial, _programs(*settings)))
-    except ScenarioError as error:
-        return pickle.dumps(error)
-
-
-@cache
-def _programs(temporary_folder: str, guard_seconds: float) -> Workers:
-    tempfile.tempdir = temporary_folder
-    return TakingTurns(guard_seconds)
