@@ -1,6 +1,7 @@
 """The table of every property that has an effect here."""
 
 import re
+from functools import lru_cache
 
 from actors.runtime.configuration.properties import datapath, hdfs, mapreduce, schedulers, yarn
 from actors.runtime.configuration.property import Property
@@ -22,6 +23,7 @@ _FAMILIES = [
 ]
 
 
+@lru_cache(maxsize=1024)
 def find(name: str) -> Property | None:
     """The row for a current name, which may be a member of a family."""
     if name in _BY_NAME:
