@@ -1,6 +1,7 @@
 """Exit statuses, and the one place where exceptions become them."""
 
 import errno
+import os
 import shutil
 import sys
 import traceback
@@ -8,17 +9,39 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 UNMET, BAD_INPUT, BUG = 1, 2, 3
+CLOSED_PIPE = 141
+"""As a shell reports a death by SIGPIPE."""
 
 
 @contextmanager
 def exit_on_error() -> Iterator[None]:
     try:
-        yield
+        with _flushing_stdout():
+            yield
+    except BrokenPipeError:
+        sys.exit(CLOSED_PIPE)
     except Exception as error:
         if cause := _cause(error):
             _exit(BAD_INPUT, cause, *getattr(error, "__notes__", ()))
         traceback.print_exception(error)
         _exit(BUG, "this is a bug in yarnlab, not an effect of the scenario. Please report it.")
+
+
+@contextmanager
+def _flushing_stdout() -> Iterator[None]:
+    """Left to Python's own exit, a failure to write would show as a traceback."""
+    try:
+        yield
+    except SystemExit as leaving:
+        if isinstance(leaving.__context__, BrokenPipeError):  # which Typer and Rich call status 1
+            raise leaving.__context__ from None
+        raise
+    finally:
+        try:
+            print(end="", flush=True)
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise
 
 
 def _cause(error: Exception) -> str | None:
