@@ -11,7 +11,7 @@ from pathlib import Path
 from cluster.scenario import ScenarioError, from_text
 from cluster.scenario.errors import Place
 from cluster.traces.jhist import read_history
-from cluster.traces.jhist_records import FORMS, read_records
+from cluster.traces.jhist_records import FORMS, check_size, read_records
 from cluster.traces.sls import read_sls
 from cluster.traces.trace import Trace
 from cluster.traces.translation import translate
@@ -42,6 +42,7 @@ def _read(file: str) -> Trace:
                 stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
             head = stream.readline(_LONGEST_FORM).removeprefix(BOM_UTF8)
             if head.strip() in FORMS:
+                check_size(Path(file).stat().st_size, 0, file)
                 return read_history(read_records(head.strip(), stream, file), file)
             return read_sls(head, stream, file)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:

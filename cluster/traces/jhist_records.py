@@ -127,7 +127,7 @@ def _json_records(stream: io.BufferedIOBase, file: str) -> Iterator[tuple[Place,
     size = 0
     for number, line in enumerate(iter(lambda: stream.readline(limits.RECORD_BYTES), b""), 3):
         size += len(line)
-        _check_size(size, number, file)
+        check_size(size, number, file)
         if line.isspace():
             continue
         where = Place(file, number)
@@ -149,7 +149,7 @@ def _binary_records(
             fresh = stream.read(2 * limits.RECORD_BYTES)
             data = window.read() + fresh
             window, end, size, more = io.BytesIO(data), len(data), size + len(fresh), bool(fresh)
-        _check_size(size, number, file)
+        check_size(size, number, file)
         if window.tell() == end:
             return
         where = Place(f"{file}: record {number}")
@@ -159,7 +159,7 @@ def _binary_records(
             raise ScenarioError(where, "is damaged or truncated") from None
 
 
-def _check_size(size: int, records: int, file: str) -> None:
+def check_size(size: int, records: int, file: str) -> None:
     if size > limits.HISTORY_BYTES or records > limits.RECORDS:
         most = f"{limits.HISTORY_BYTES >> 30} GB and {limits.RECORDS:,} records"
         raise ScenarioError(Place(file), f"is too large; a history has at most {most}")

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import resource
 import subprocess
 
@@ -117,6 +118,13 @@ def test_a_trace(tmp_path, content, message):
     (tmp_path / "trace").write_bytes(content())
     done = capped("import", "trace", cwd=tmp_path, megabytes=1000)
     assert (done.returncode, done.stderr) == (2, f"yarnlab: {message}\n")
+
+
+def test_a_history_is_refused_by_its_size_alone(tmp_path):
+    (tmp_path / "trace").write_bytes(HISTORY)
+    os.truncate(tmp_path / "trace", 4097 * MB)
+    done = capped("import", "trace", cwd=tmp_path, megabytes=1000)
+    assert (done.returncode, done.stderr) == (2, f"yarnlab: {TRACES['records'][1]}\n")
 
 
 @pytest.mark.parametrize(
