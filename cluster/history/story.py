@@ -42,13 +42,19 @@ class Narrator:
     def note(self, record: Record) -> bool:
         """Returns whether the event is worth telling."""
         event = record["event"]
-        if event == "job.submitted":
-            self._ids[record["job"]] = record["id"].removeprefix("job_")
-        elif event == "attempt.scheduled":
-            self._attempts[record["job"], record["task"]] += 1
-        elif event == "attempt.ran" and record["stderr"]:
-            self._stderr[record["job"], record["attempt"]] = record["stderr"]
+        if event in _REMEMBERED:
+            _REMEMBERED[event](self, record)
         return event in _ALWAYS or (event in _SOMETIMES and bool(_SOMETIMES[event](self, record)))
+
+    def remember_id(self, record: Record) -> None:
+        self._ids[record["job"]] = record["id"].removeprefix("job_")
+
+    def remember_attempt(self, record: Record) -> None:
+        self._attempts[record["job"], record["task"]] += 1
+
+    def remember_stderr(self, record: Record) -> None:
+        if record["stderr"]:
+            self._stderr[record["job"], record["attempt"]] = record["stderr"]
 
     def word(self, record: Record) -> Line:
         job, attempt = record.get("job", ""), record.get("attempt", "")
@@ -103,5 +109,10 @@ _SOMETIMES: dict[str, Callable[[Narrator, Record], object]] = {
     "commit.granted": Narrator.contested,
     "run.ended": lambda _, record: record["reason"] != "finished",
 }
-NARRATED = (*_ALWAYS, *_SOMETIMES, "attempt.scheduled", "attempt.ran")
+_REMEMBERED: dict[str, Callable[[Narrator, Record], None]] = {
+    "job.submitted": Narrator.remember_id,
+    "attempt.scheduled": Narrator.remember_attempt,
+    "attempt.ran": Narrator.remember_stderr,
+}
+NARRATED = tuple(dict.fromkeys([*_ALWAYS, *_SOMETIMES, *_REMEMBERED]))
 """A narrator need be shown no others."""
