@@ -29,6 +29,7 @@ bench: .venv/.dev  ## Time yarnlab and its peers side by side (needs Java 17 and
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 conformance: .venv/.dev  ## Record real Hadoop again, and compare (needs Java 17 and Maven)
+	$(BIN)/python -m tests.conformance.transitions
 	$(BIN)/python -m tests.conformance.record $(ARGS)
 	$(BIN)/pytest -q tests/conformance
 

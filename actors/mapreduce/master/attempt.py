@@ -109,6 +109,10 @@ class Attempt:
         self.forget("")
         self.fail(diagnostic)
 
+    def fail_and_stop(self, diagnostic: str) -> None:
+        self.stop_container("")
+        self.fail(diagnostic)
+
     def fail_and_withdraw(self, diagnostic: str) -> None:
         self.master.containers.withdraw(self)
         self.fail(diagnostic)

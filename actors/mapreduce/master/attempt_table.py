@@ -11,7 +11,8 @@ STOPPING = (S.SUCCESS_CONTAINER_CLEANUP, S.FAIL_CONTAINER_CLEANUP, S.KILL_CONTAI
 ABORTING = (S.FAIL_TASK_CLEANUP, S.KILL_TASK_CLEANUP)
 ENDED = (S.SUCCEEDED, S.FAILED, S.KILLED)
 DOOMED = (S.FAIL_FINISHING_CONTAINER, *STOPPING[1:], *ABORTING, S.FAILED, S.KILLED)
-SUCCESSFUL = (S.SUCCESS_FINISHING_CONTAINER, S.SUCCESS_CONTAINER_CLEANUP, S.SUCCEEDED)
+LET_GO = (S.SUCCESS_CONTAINER_CLEANUP, S.SUCCEEDED)
+SUCCESSFUL = (S.SUCCESS_FINISHING_CONTAINER, *LET_GO)
 UNPLACED = (S.NEW, S.UNASSIGNED)
 FROM_CHILD = (T.COMMIT_PENDING, T.DONE, T.FAILMSG)
 FROM_LAUNCH = (T.CONTAINER_LAUNCHED, T.CONTAINER_LAUNCH_FAILED)
@@ -41,9 +42,11 @@ ATTEMPT_TABLE: Table[S, T] = Table(
         Attempt.stop_container),
     Row([S.SUCCESS_FINISHING_CONTAINER], [T.KILL],
         [S.SUCCESS_CONTAINER_CLEANUP, S.KILL_CONTAINER_CLEANUP], Attempt.kill_while_finishing),
+    Row([S.SUCCESS_FINISHING_CONTAINER], [T.TOO_MANY_FETCH_FAILURE], [S.FAILED],
+        Attempt.fail_and_stop),
     Row([S.SUCCESS_CONTAINER_CLEANUP], [T.CONTAINER_CLEANED], [S.SUCCEEDED]),
-    Row([S.SUCCEEDED], [T.KILL], [S.SUCCEEDED, S.KILLED], Attempt.kill_after_success),
-    Row(SUCCESSFUL, [T.TOO_MANY_FETCH_FAILURE], [S.FAILED], Attempt.fail_and_forget),
+    Row(LET_GO, [T.KILL], [S.SUCCEEDED, S.KILLED], Attempt.kill_after_success),
+    Row(LET_GO, [T.TOO_MANY_FETCH_FAILURE], [S.FAILED], Attempt.fail),
 
     Row([S.FAIL_FINISHING_CONTAINER], [T.CONTAINER_COMPLETED], [S.FAILED], Attempt.forget),
     Row([S.FAIL_FINISHING_CONTAINER], [T.TIMED_OUT], [S.FAIL_CONTAINER_CLEANUP],
@@ -65,12 +68,12 @@ ATTEMPT_TABLE: Table[S, T] = Table(
     Row(DOOMED, FROM_LAUNCH),
     # The container's exit is reported after the AM has stopped waiting for it.
     Row([*STOPPING, *ABORTING, *ENDED], [T.CONTAINER_COMPLETED]),
-    # It is already on its way out. Hadoop loses the kill of a map that is being stopped.
-    Row([*DOOMED, S.SUCCESS_CONTAINER_CLEANUP], [T.KILL]),
+    # It is already on its way out.
+    Row(DOOMED, [T.KILL]),
     # Reducers go on reporting an output that is already condemned.
     Row(DOOMED, [T.TOO_MANY_FETCH_FAILURE]),
-    # Fetch failures failed it while its container was being stopped.
-    Row([S.FAILED], [T.CONTAINER_CLEANED]),
+    # A kill or fetch failures ended it while its container was being stopped.
+    Row(ENDED, [T.CONTAINER_CLEANED]),
     # It was killed in the moment between its creation and its scheduling.
     Row([S.KILLED], [T.SCHEDULE]),
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.lab import TALES
+
 
 def scenario(faults, *, expect="SUCCEEDED", config=None, nodes=6, **job):
     return {
@@ -134,3 +136,23 @@ def test_a_jobs_counters_wrap_as_longs(lab, tmp_path):
         (tmp_path / name).write_text("x\n")
     run = lab.check("jobs: [{python: job.py, input: [a, b], reducers: 0}]", folder=tmp_path)
     assert run.job.counters["my.sum"] == -(2**63) + 2
+
+
+def test_fetch_failures_stop_a_map_that_has_not_exited(lab):
+    done = {"event": "attempt.succeeded", "attempt": "m_000000_0"}
+    config = {
+        "mapreduce.task.exit.timeout": "1h",
+        "mapreduce.reduce.shuffle.max-fetch-failures-notifications": 1,
+        "mapreduce.reduce.shuffle.maxfetchfailures": 1,
+    }
+    faults = [
+        {"when": done, "pause": "$attempt"},
+        {"when": done, "delay": 0.1, "lose_output": "$attempt"},
+    ]
+    job = {"name": "j", "example": "wordcount", "input": str(TALES)}
+    run = lab.check({"config": config, "jobs": [job], "faults": faults})
+    failed = run.one("{event: attempt.state, attempt: m_000000_0, state: FAILED}")
+    assert failed["was"] == "SUCCESS_FINISHING_CONTAINER"
+    container = run.one("{event: attempt.assigned, attempt: m_000000_0}")["container"]
+    completed = run.one(f"{{event: container.completed, container: {container}}}")
+    assert completed["t"] - failed["t"] < 2
