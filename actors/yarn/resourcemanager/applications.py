@@ -15,7 +15,7 @@ _NOT_THE_APPS_FAULT = (
     ExitStatus.DISKS_FAILED,
     ExitStatus.KILLED_BY_RESOURCEMANAGER,
 )
-_NOT_THE_NODES_FAULT = (ExitStatus.SUCCESS, *range(-107, -99))
+_NOT_THE_NODES_FAULT = (None, ExitStatus.SUCCESS, *range(-107, -99))
 
 
 @dataclass(slots=True, eq=False)
@@ -56,8 +56,8 @@ class RMApp:
             self.submission, self.queue, self.attempts, self.failures, master, outcome
         )
 
-    def record_failure(self, node: str, exit_status: int) -> bool:
-        """Returns whether the failure counts against the limit."""
+    def record_failure(self, node: str, exit_status: int | None) -> bool:
+        """Returns whether it counts against the limit. An AM that never exited has no status."""
         if exit_status not in _NOT_THE_NODES_FAULT:
             self.failed_nodes[node] = None
         counted = exit_status not in _NOT_THE_APPS_FAULT

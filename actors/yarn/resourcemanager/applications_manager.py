@@ -10,7 +10,7 @@ from actors.runtime.machines import Process
 from actors.runtime.messages import RpcError
 from actors.runtime.units import SECOND
 from actors.yarn import protocol
-from actors.yarn.protocol import RM, ExitStatus, nm_proxy, node_manager
+from actors.yarn.protocol import RM, nm_proxy, node_manager
 from actors.yarn.records import Container, application_name, attempt_name
 from actors.yarn.resourcemanager import messages
 from actors.yarn.resourcemanager.applications import RMApp, RMAppAttempt
@@ -201,7 +201,7 @@ class ApplicationsManager(Daemon):
         self._end_attempt(attempt, "EXPIRE", f"ApplicationMaster for attempt {attempt} timed out")
 
     def _end_attempt(
-        self, attempt: RMAppAttempt, trigger: str, why: str, status: int = ExitStatus.INVALID
+        self, attempt: RMAppAttempt, trigger: str, why: str, status: int | None = None
     ) -> None:
         if not self._step_attempt(attempt, trigger):
             return

@@ -7,6 +7,9 @@ from actors.runtime.events import Causes
 from actors.yarn.protocol import Allocation, ContainerStatus, NodeReport
 from actors.yarn.records import ANY, Container, ContainerId, Resource, ResourceRequest
 
+NodeNews = dict[tuple[str, bool], NodeReport]
+"""By name, and by whether the node is gone: one that then returns is another node to the RM."""
+
 
 @dataclass(slots=True)
 class SchedulerAttempt:
@@ -15,6 +18,8 @@ class SchedulerAttempt:
     job: str
     queue: str
     master: ContainerId | None
+    updated_nodes: NodeNews
+    """Its application's: what one AM has not read is left for the next."""
     asked_by: Causes = ()
     unserved_since: int = 0
     wanted: dict[tuple[int, tuple[str, ...]], int] = field(default_factory=dict)
@@ -23,7 +28,6 @@ class SchedulerAttempt:
     # News for the AM
     allocated: dict[ContainerId, tuple[Container, Causes]] = field(default_factory=dict)
     completed: list[ContainerStatus] = field(default_factory=list)
-    updated_nodes: dict[str, NodeReport] = field(default_factory=dict)
     # For a heartbeat that comes twice
     next_id: int = 0
     last_answer: Allocation | None = None
@@ -56,7 +60,8 @@ class SchedulerAttempt:
     ) -> Allocation:
         """The reply to the AM's next heartbeat, which takes all the news with it."""
         completed, updated = tuple(self.completed), tuple(self.updated_nodes.values())
-        self.completed, self.updated_nodes = [], {}
+        self.completed = []
+        self.updated_nodes.clear()
         self.next_id += 1
         self.last_answer = Allocation(allocated, completed, updated, headroom, nodes)
         return self.last_answer

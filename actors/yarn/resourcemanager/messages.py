@@ -22,6 +22,8 @@ class RemoveNode(Message[None], frozen=True):
     node: str
     unusable: bool
     """Whether applications are told so."""
+    gone: bool = False
+    """Whether it can return only by registering again."""
 
 
 class DrainNode(Message[None], frozen=True):

@@ -13,7 +13,7 @@ from actors.yarn import protocol, schedulers
 from actors.yarn.protocol import RM, NodeReport
 from actors.yarn.records import ANY, ContainerId, ResourceRequest, attempt_name
 from actors.yarn.resourcemanager import containers, messages
-from actors.yarn.resourcemanager.attempts import SchedulerAttempt
+from actors.yarn.resourcemanager.attempts import NodeNews, SchedulerAttempt
 from actors.yarn.resourcemanager.messages import APPLICATIONS_MANAGER, SCHEDULER
 
 AM_BLACKLISTING = "yarn.resourcemanager.am-scheduling.node-blacklisting"
@@ -36,6 +36,7 @@ class SchedulerActor(Daemon):
         self._nodes: set[str] = set()
         self._jobs: dict[int, str] = {}
         self._attempts: dict[int, SchedulerAttempt] = {}
+        self._node_news: dict[int, NodeNews] = {}
         self._asking: dict[int, SchedulerAttempt] = {}
         self._idle_until = now + conf.get_time(RECOVERY_WAIT) if recovering else 0
         self._tick_at = FOREVER
@@ -69,7 +70,7 @@ class SchedulerActor(Daemon):
     def remove_node(self, news: messages.RemoveNode) -> None:
         self._nodes.remove(news.node)
         if news.unusable:
-            self._report(NodeReport(news.node, usable=False, cause=self.cause))
+            self._report(NodeReport(news.node, usable=False, cause=self.cause), gone=news.gone)
         for container in self._policy.remove_node(news.node):
             self._end(container.id, containers.NODE_LOST)
 
@@ -110,13 +111,15 @@ class SchedulerActor(Daemon):
     @handles(messages.RemoveApplication)
     def remove_application(self, news: messages.RemoveApplication) -> None:
         self._policy.remove_application(news.app)
+        self._node_news.pop(news.app, None)
 
     @handles(messages.AddAttempt)
     def add_attempt(self, news: messages.AddAttempt) -> None:
         self._jobs[news.app] = news.job
         self._policy.add_attempt(news.app, news.attempt)
+        unread = self._node_news.setdefault(news.app, {})
         self._attempts[news.app] = SchedulerAttempt(
-            news.app, news.attempt, news.job, news.queue, news.master
+            news.app, news.attempt, news.job, news.queue, news.master, unread
         )
 
     @handles(messages.RemoveAttempt)
@@ -179,9 +182,9 @@ class SchedulerActor(Daemon):
             self._policy.update_blacklist(attempt.app, nodes, dropped)
             attempt.blacklist = nodes
 
-    def _report(self, report: NodeReport) -> None:
-        for attempt in self._attempts.values():
-            attempt.updated_nodes[report.node] = report
+    def _report(self, report: NodeReport, *, gone: bool = False) -> None:
+        for unread in self._node_news.values():
+            unread[report.node, gone] = report
 
     def _end(self, container: ContainerId, ending: containers.Ending) -> None:
         self._containers.end(container, ending)

@@ -22,6 +22,7 @@ DRAIN_TIMEOUT = "yarn.resourcemanager.nodemanager-graceful-decommission-timeout-
 
 # The scheduler hears of beats in batches of this share of the nodes: some 5 ms of them.
 _BATCH_SHARE = 1 / 200
+_DRAIN_POLL = 20 * SECOND
 
 
 @dataclass(slots=True, eq=False)
@@ -89,7 +90,8 @@ class ResourceTracker(Daemon):
         if request.running or request.finished:
             running = tuple(container.id for container in request.running)
             self.send(SCHEDULER, messages.NodeUpdate(name, running, request.finished))
-        node.apps.clear()
+        if not active or node.state == "DECOMMISSIONING":
+            node.apps.clear()
         for app in request.apps:
             self._note_app(node, app)
         return self._epoch
@@ -133,7 +135,11 @@ class ResourceTracker(Daemon):
         node = self._nodes.get(request.node)
         if node is not None and self._step(node, "GRACEFUL_DECOMMISSION"):
             timeout = self._conf.get_time(DRAIN_TIMEOUT)
-            node.drain_until = FOREVER if timeout < 0 else self.clock.now + timeout
+            now = self.clock.now
+            node.drain_until = FOREVER if timeout < 0 else now + timeout
+            if timeout >= 0:
+                next_poll = timeout + _DRAIN_POLL - node.drain_until % _DRAIN_POLL
+                self.soon(lambda: self._poll_drain(node, now), next_poll)
 
     @handles(Recommission)
     def recommission(self, request: Recommission) -> None:
@@ -181,6 +187,13 @@ class ResourceTracker(Daemon):
             self.cause = node.cause
             self._step(node, "DECOMMISSION")
 
+    def _poll_drain(self, node: RMNode, began: int) -> None:
+        """For a node that has fallen silent. Hadoop watches only those that beat while draining."""
+        overdue = self.clock.now >= node.drain_until
+        if node.state == "DECOMMISSIONING" and overdue and node.heard > began:
+            self.cause = node.cause
+            self._step(node, "DECOMMISSION")
+
     def _expire(self, node: RMNode, heard: int) -> None:
         name = node.name
         silent_for = (self.clock.now - heard) / SECOND
@@ -202,7 +215,8 @@ class ResourceTracker(Daemon):
             self._liveness.unregister(node)
         if node.state not in ("RUNNING", "DECOMMISSIONING"):
             if node.scheduled:
-                self.send(SCHEDULER, messages.RemoveNode(name, unusable=True))
+                gone = node.state not in NODE_ACTIVE
+                self.send(SCHEDULER, messages.RemoveNode(name, unusable=True, gone=gone))
             node.scheduled = False
         elif node.scheduled:
             self.send(SCHEDULER, messages.DrainNode(name, node.state == "DECOMMISSIONING"))
