@@ -10,7 +10,6 @@ from actors.runtime.configuration import Configuration
 from actors.runtime.events import Causes
 from actors.runtime.events.mapreduce import AttemptPhase
 from actors.runtime.messages import Unreachable
-from actors.runtime.units import SECOND
 
 if TYPE_CHECKING:
     from actors.mapreduce.child.yarn_child import YarnChild
@@ -22,13 +21,13 @@ EXIT_AM_UNREACHABLE, EXIT_DISOWNED = 65, 66
 def report_interval(conf: Configuration) -> int:
     if conf.is_set("mapreduce.task.progress-report.interval"):
         return conf.get_time("mapreduce.task.progress-report.interval")
-    return max(0, conf.get_time("mapreduce.task.timeout")) // 100 or 3 * SECOND
+    return max(0, conf.get_time("mapreduce.task.timeout")) // 100
 
 
 class Reporter:
     __slots__ = (
         "_attempt", "_child", "_end", "_fetch_failures", "_fraction", "_phase", "_sampled",
-        "_start", "_touched", "status",
+        "_start", "_told", "_touched", "status",
     )  # fmt: skip
 
     def __init__(self, child: YarnChild) -> None:
@@ -40,6 +39,8 @@ class Reporter:
         self._fraction: Callable[[], float] = float
         self._touched = False
         self._sampled = 0.0
+        self._told = 0.0
+        """The progress that it reports. A change of phase repeats it."""
         self._fetch_failures: tuple[tuple[str, Causes], ...] = ()
 
     @property
@@ -57,16 +58,19 @@ class Reporter:
         self._touched = True
 
     def report_fetch_failure(self, attempt: str) -> None:
-        failures = dict(self._fetch_failures) | {attempt: self._child.cause}
-        self._fetch_failures = tuple(failures.items())
+        self._fetch_failures += ((attempt, self._child.cause),)
 
     async def run(self) -> None:
         child = self._child
-        pause = child.sleep(report_interval(child.conf))
+        if not (interval := report_interval(child.conf)):
+            return  # To Java, a wait of zero is one without end.
+        pause = child.sleep(interval)
         # The flag is sampled before each sleep, so the first tick is a ping.
         has_news, failures = False, 0
         while failures < MAX_FAILURES:
             await pause
+            if has_news:
+                self._told = self.progress
             message = self._status() if has_news else Ping(self._attempt)
             try:
                 self._note_answer(message, known=await child.ask(message))
@@ -82,6 +86,10 @@ class Reporter:
         self._note_answer(status, known=await child.ask(status, child.UMBILICAL_ATTEMPTS))
         child.cause = cause
 
+    async def report_last(self) -> None:
+        self._told = self.progress
+        await self.report_now()
+
     async def report_cleanup(self) -> None:
         """A failing task's last status, which carries any fetch failures not yet reported."""
         self._phase = "cleanup"
@@ -91,16 +99,18 @@ class Reporter:
         if not known:
             self._child.give_up(EXIT_DISOWNED, "the AM no longer knows it")
         if self._fetch_failures and isinstance(message, StatusUpdate):
-            told = dict(message.fetch_failures)
-            self._fetch_failures = tuple(row for row in self._fetch_failures if row[0] not in told)
+            told = message.fetch_failures
+            self._fetch_failures = tuple(row for row in self._fetch_failures if row not in told)
 
     def _status(self) -> StatusUpdate:
         failures = self._fetch_failures
-        return StatusUpdate(self._attempt, self.progress, self._phase, self.status, failures)
+        return StatusUpdate(self._attempt, self._told, self._phase, self.status, failures)
 
     def _take_flag(self) -> bool:
         """Hadoop sets it with every record or buffer that moves, however slowly."""
         progress = self.progress
         flag = self._touched or progress != self._sampled
         self._touched, self._sampled = False, progress
-        return flag or self._child.process.busy
+        process = self._child.process
+        # The shuffle's own thread sets it on a timer, whatever the fetchers are doing.
+        return flag or process.busy or (self._phase == "shuffle" and not process.hangs)

@@ -104,6 +104,6 @@ class YarnChild(Daemon):
         counters = await task.run()
         await task.commit()
         reporting.cancel()
-        await task.reporter.report_now()
+        await task.reporter.report_last()
         self.cause += self.process.faults_since(0)
         await self.ask(Done(self.who.attempt, counters), self.UMBILICAL_ATTEMPTS)

@@ -71,7 +71,6 @@ class Copier:
             start, failures = start + len(events), 0
             for event in events:
                 self.scheduler.resolve(event)
-            self._reporter.touch()
             self._carry_on()
             self._note_wait()
             await child.sleep(POLL_INTERVAL)

@@ -14,28 +14,39 @@ ENDINGS = {"FINISHED": "succeeded", "FAILED": "failed", "KILLED": "killed", "ERR
 
 def recorded(file):
     """The job's facts, read without the importer. An attempt's last word counts."""
-    events, outcomes = {}, {}
+    events, outcomes, starts = {}, {}, {}
     for kind, event in records(gzip.decompress(file.read_bytes())):
         events[kind] = event
         if "_ATTEMPT_" in kind:
             attempt = re.search(r"[mr]_\d{6}_\d+$", event["attemptId"])[0]
             if kind.endswith("STARTED") or attempt in outcomes:
                 outcomes[attempt] = ENDINGS.get(kind.rpartition("_")[2])
+            if kind.endswith("STARTED"):
+                starts[attempt] = event["startTime"]
     (ending,) = (word for word in ENDINGS if f"JOB_{word}" in events)
-    took = events[f"JOB_{ending}"]["finishTime"] - events["JOB_SUBMITTED"]["submitTime"]
+    submitted = events["JOB_SUBMITTED"]["submitTime"]
+    took = events[f"JOB_{ending}"]["finishTime"] - submitted
+    starts = {attempt: (time - submitted) / 1000 for attempt, time in starts.items()}
     tasks = events["JOB_INITED"]["totalMaps"], events["JOB_INITED"]["totalReduces"]
-    return tasks, outcomes, f"job.{ENDINGS[ending]}", took / 1000
+    return tasks, outcomes, starts, f"job.{ENDINGS[ending]}", took / 1000
 
 
 @pytest.mark.parametrize("file", sorted(HISTORIES.glob("*.gz")), ids=lambda file: file.name)
 def test_the_replay_has_the_tasks_attempts_and_length_of_the_original(lab, file):
-    tasks, outcomes, ending, took = recorded(file)
+    tasks, outcomes, starts, ending, took = recorded(file)
     run = lab.check(import_trace(file))
     submitted = run.one("job.submitted")
     assert (submitted["maps"], submitted["reduces"]) == tasks
     ends = run.find("{event: [attempt.succeeded, attempt.failed, attempt.killed], node: 'node*'}")
     assert {each["attempt"]: each["event"].partition(".")[2] for each in ends} == outcomes
-    assert run.one(ending)["t"] == pytest.approx(took, rel=0.1, abs=5)
+    # When a backup starts depends on progress reports, which a history does not hold.
+    backups = run.values("attempt", "{event: attempt.scheduled, why: backup}")
+    sooner = sum(
+        starts[each] - run.one(f"{{event: attempt.launched, attempt: {each}}}")["t"]
+        for each in backups
+        if outcomes.get(each) == "succeeded"
+    )
+    assert run.one(ending)["t"] + sooner == pytest.approx(took, rel=0.1, abs=5)
 
 
 def test_a_longer_timeout_lengthens_the_job_by_as_much(lab):
