@@ -17,6 +17,7 @@ from actors.runtime.machines import Process
 from actors.runtime.messages import RpcError, Unreachable
 from actors.runtime.routines import Signal
 from actors.runtime.rpc import Retry
+from actors.runtime.units import MILLISECOND
 from actors.yarn.protocol import ApplicationNotFound
 
 _ENDINGS = {
@@ -25,6 +26,7 @@ _ENDINGS = {
     "KILLED": events.JobKilled,
 }
 HARD_KILL_TIMEOUT = "yarn.app.mapreduce.am.hard-kill-timeout-ms"
+RECONNECT_PAUSE = 100 * MILLISECOND
 _APP_ENDINGS = ("FINISHED", "FAILED", "KILLED")
 
 
@@ -57,7 +59,7 @@ class JobClient(Daemon):
         await self._submitted.until(lambda: self._app)
         assert self._app is not None
         with suppress(RpcError):
-            master = self._master or (await self._runner.report(self._app)).master
+            master = await self._await_master(self._app)
             self.cause = cause
             if master is not None:
                 with suppress(Unreachable):
@@ -65,6 +67,16 @@ class JobClient(Daemon):
                     await self.sleep(self._job.conf.get_time(HARD_KILL_TIMEOUT))
             if order.attempt is None:
                 await self._runner.kill(self._app)
+
+    async def _await_master(self, app: int) -> str | None:
+        """An AM that answers. It goes on trying for as long as the RM says that one runs."""
+        while master := self._master or (await self._runner.report(app)).master:
+            with suppress(Unreachable):
+                await self.call(master, GetJobReport(), self._to_master)
+                return master
+            self._master = None
+            await self.sleep(RECONNECT_PAUSE)
+        return None
 
     async def _submit(self) -> Submission:
         job, conf = self._job, self._job.conf
