@@ -18,6 +18,7 @@ class TaskFinished(Struct, frozen=True):
     node: str
     counters: Counters
     tally: Counters
+    failed: tuple[str, ...]
 
 
 class TaskUndone(Struct, frozen=True):

@@ -82,7 +82,9 @@ class Task:
         attempt = Attempt(self, record.attempt)
         attempt.who = attempt.who._replace(node=record.node)
         attempt.counters = record.counters
-        self.tally.update(record.tally)
+        # Only the allocator counts locality, and it has no part in a recovery.
+        self.tally.update({name: n for name, n in record.tally.items() if "LOCAL" not in name})
+        self.failed.update(record.failed)
         self.master.job.attempts[attempt.id] = attempt
         self.master.log(events.AttemptRecovered(*attempt.who))
         attempt.tell(AttemptTrigger.RECOVER)
@@ -158,6 +160,8 @@ class Task:
     def _undo(self, attempt: Attempt) -> bool:
         self.note_end(attempt)
         if attempt is not self.winner:
+            assert self.winner is not None
+            self._write_history(self.winner)  # A loser's end counts too.
             return False
         assert self.type == MAP
         self.winner = None
@@ -187,11 +191,15 @@ class Task:
 
     def _win(self, attempt: Attempt) -> None:
         self.winner = attempt
-        self.master.history.write(
-            TaskFinished(attempt.id, attempt.who.node, attempt.counters, dict(self.tally))
-        )
+        self._write_history(attempt)
         self.master.job.publish(attempt, "SUCCEEDED")
         self._complete()
+
+    def _write_history(self, winner: Attempt) -> None:
+        tally, failed = dict(self.tally), tuple(self.failed)
+        self.master.history.write(
+            TaskFinished(winner.id, winner.who.node, winner.counters, tally, failed)
+        )
 
     def _complete(self) -> None:
         self.master.job.running[self.type].pop(self, None)

@@ -96,3 +96,11 @@ def test_an_uber_reducer_does_not_wait_for_a_map_that_is_killed_after_it_succeed
     )
     assert run.one("{event: attempt.succeeded, type: reduce}")
     assert run.summary.ended == "finished"
+
+
+def test_a_recovered_task_brings_its_losers_counters_but_not_its_locality(lab):
+    job = {"example": "sleep", "maps": 3, "map_time": 20, "reduce_time": 100}
+    jobs = [job | {"times": {"m_000002_0": 300}}]
+    counters = lab.check({"jobs": jobs, "faults": [{"at": 90, "crash": "am"}]}).job.counters
+    assert (counters["TOTAL_LAUNCHED_MAPS"], counters["NUM_KILLED_MAPS"]) == (4, 1)
+    assert "OTHER_LOCAL_MAPS" not in counters
