@@ -15,7 +15,7 @@ from actors.runtime.events.run import Waiting
 from actors.runtime.flows import Flow
 from actors.runtime.machines import SIGTERM_EXIT, Process
 from actors.runtime.mailbox import Mailbox, handlers_of, handles
-from actors.runtime.messages import Kind, Message, Refused, RemoteError, Unreachable
+from actors.runtime.messages import Kind, Message, Refused, RemoteError, Unanswered, Unreachable
 from actors.runtime.routines import Real, Routine, Sleep
 from actors.runtime.rpc import Call, Letter, Request, Response, Retry, Unsent
 from actors.runtime.transfers import Transfer
@@ -181,9 +181,12 @@ class Daemon(pykka.Actor):
         """Ask and wait. Raises the handler's RemoteError, or Unreachable."""
         attempts, reconnects = retry.attempts, retry.reconnects
         while True:
+            stuck = retry.once_connected and self.world.network.only_connects(self, to, message)
             try:
-                return (yield Call(to, message, retry.timeout))
+                return (yield Call(to, message, retry.once_connected if stuck else retry.timeout))
             except Unreachable as error:
+                if stuck and not isinstance(error, Refused):
+                    raise Unanswered(*error.args) from None
                 if reconnects and isinstance(error, Refused):
                     reconnects -= 1
                     pause = retry.reconnect_interval

@@ -51,3 +51,7 @@ class Refused(Unreachable):
 
 class TimedOut(Unreachable):
     """Silence: a dead machine, a paused process or a cut link."""
+
+
+class Unanswered(TimedOut):
+    """The connection was made, and then the process said nothing."""

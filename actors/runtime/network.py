@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from actors.runtime.events import Causes
 from actors.runtime.events.run import MessageDelivered
@@ -19,6 +19,7 @@ from actors.runtime.units import SECOND
 
 if TYPE_CHECKING:
     from actors.runtime.daemon import Daemon
+    from actors.runtime.messages import Message
     from actors.runtime.rpc import Letter
     from actors.runtime.world import World
 
@@ -77,6 +78,15 @@ class Network:
             and rule.probability == 1
             and one is not other
             and (rule.matches(one, other, kind) or rule.matches(other, one, kind))
+        )
+
+    def only_connects(self, caller: Daemon, to: str, message: Message[Any]) -> bool:
+        """Whether a machine would take the connection for a process that is paused."""
+        host = self.hosts[to]
+        return (
+            bool(host.alive and host.pauses)
+            and not all(each.pauses for each in host.machine.processes)
+            and not self.faults_between(caller.process, host, message.kind or "")
         )
 
     def send(self, letter: Letter) -> None:

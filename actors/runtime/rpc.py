@@ -29,6 +29,8 @@ class Retry(Struct, frozen=True):
     reconnect_interval: int = 0
     attempts: int = 1
     interval: int = 0
+    once_connected: int = 0
+    """If set, a paused process gets this long to answer, and no further attempt."""
 
     @classmethod
     def ipc(cls, conf: Configuration, attempts: int = 1, interval: int = 0) -> Retry:

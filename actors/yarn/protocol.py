@@ -17,6 +17,7 @@ from actors.yarn.records import Container, ContainerId, Resource, ResourceReques
 
 RM = "rm"
 """The address of the ResourceManager, and the name of its process and machine."""
+COMMAND_TIMEOUT = "yarn.rpc.nm-command-timeout"
 
 
 def node_manager(node: str) -> str:
@@ -36,7 +37,8 @@ def nm_proxy(conf: Configuration) -> Retry:
     interval = conf.get_time("yarn.client.nodemanager-connect.retry-interval-ms")
     wait = conf.get_time("yarn.client.nodemanager-connect.max-wait-ms")
     timeout = conf.get_time("ipc.client.connect.timeout")
-    return Retry(timeout, attempts=_attempts(wait, interval), interval=interval)
+    attempts, connected = _attempts(wait, interval), conf.get_time(COMMAND_TIMEOUT)
+    return Retry(timeout, attempts=attempts, interval=interval, once_connected=connected)
 
 
 def _attempts(max_wait: int, interval: int) -> int:

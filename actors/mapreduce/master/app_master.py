@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -29,7 +30,9 @@ from actors.mapreduce.master.states import AttemptTrigger, JobState, JobTrigger
 from actors.mapreduce.master.uber import is_uber
 from actors.mapreduce.protocol import JobReport
 from actors.runtime.daemon import Daemon, handles
+from actors.runtime.events import Causes
 from actors.runtime.events.mapreduce import AMStarted, AMStopped
+from actors.runtime.events.run import JOB_END, NOTABLE_WAIT
 from actors.runtime.machines import SIGTERM_EXIT, Process
 from actors.runtime.messages import RpcError
 from actors.runtime.routines import Signal
@@ -92,8 +95,7 @@ class MRAppMaster(Daemon):
         except (HdfsError, RpcError) as error:
             self.log(AMStopped(*self.who, f"Error starting MRAppMaster: {error}"))
             self.exit(1)
-        if self.job.state is not JobState.REBOOT:
-            await self._finish(report)
+        await self._finish(report)
         await self.sleep(LINGER)
         await self._shut_down(report.diagnostics or "the job is over", 0)
 
@@ -129,22 +131,39 @@ class MRAppMaster(Daemon):
         self.history.open()
         self.job.tell(JobTrigger.INIT, splits, past)
         self.job.tell(JobTrigger.START)
-        services = [self.spawn(self._rm.run(), background=True)] if self._rm else []
-        if self.mode == "yarn":
-            services.append(self.spawn(self.speculation.run()))
+        if self._rm is not None:
+            self._rm.start()
+        speculation = self.spawn(self.speculation.run()) if self.mode == "yarn" else None
         await self.job_ended.until(lambda: self.job.state in ENDED)
-        for service in services:
-            service.cancel()
+        if speculation is not None:
+            speculation.cancel()
 
     async def _finish(self, report: JobReport) -> None:
         """Clients learn the outcome only once the RM has it, and will start no other AM."""
-        with suppress(HdfsError):
-            summary = Content(0, entries=(report,))
-            await self.dfs.create(self.submission.summary_file, summary)
-        if self._rm is None or await self._rm.unregister(report):
+        is_last = self.job.state is not JobState.REBOOT
+        if is_last:
+            with suppress(HdfsError):
+                summary = Content(0, entries=(report,))
+                await self.dfs.create(self.submission.summary_file, summary)
+        report = replace(report, cause=report.cause + await self._stop_containers())
+        if self._rm is not None:
+            self._rm.stop()
+        if is_last and (self._rm is None or await self._rm.unregister(report)):
             self._final = report
             with suppress(HdfsError):
                 await self.dfs.delete(self.submission.staging)
+
+    async def _stop_containers(self) -> Causes:
+        """Returns what held it up, if anything did for long."""
+        wait = partial(self.waits, self.job_name, JOB_END)
+        why = "the AM stops every container first, and a node does not answer"
+        notice = self.soon(partial(wait, "NodeManagers", why), NOTABLE_WAIT)
+        await self.containers.close()
+        if notice in self.routines:
+            notice.cancel()
+            return ()
+        wait()
+        return self.cause
 
     async def _shut_down(self, reason: str, code: int) -> None:
         """Hadoop's exit hook aborts the job, even if another AM will follow."""

@@ -11,7 +11,7 @@ from actors.mapreduce.master.states import JobTrigger
 from actors.mapreduce.protocol import JobReport
 from actors.runtime.events.mapreduce import AMRegistered, AMUnregistered
 from actors.runtime.messages import RpcError
-from actors.runtime.routines import Signal
+from actors.runtime.routines import Routine, Signal
 from actors.yarn.protocol import (
     RM,
     Allocate,
@@ -36,6 +36,7 @@ class RMCommunicator:
         self._retry = rm_proxy(master.conf)
         self._response_id = 0
         self._last_heard = 0
+        self._beating: Routine | None = None
 
     @property
     def commit_window_is_open(self) -> bool:
@@ -50,7 +51,14 @@ class RMCommunicator:
         self._response_id, self._last_heard = 0, master.clock.now
         master.log(AMRegistered(*master.who))
 
-    async def run(self) -> None:
+    def start(self) -> None:
+        self._beating = self._master.spawn(self._beat(), background=True)
+
+    def stop(self) -> None:
+        if self._beating is not None:
+            self._beating.cancel()
+
+    async def _beat(self) -> None:
         master = self._master
         interval = self._conf.get_time("yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms")
         patience = self._conf.get_time(

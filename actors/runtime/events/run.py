@@ -5,6 +5,8 @@ from actors.runtime.units import SECOND
 
 NOTABLE_WAIT = 30 * SECOND
 """A wait that is common for a moment is logged as `Waiting` only after this long."""
+JOB_END = "job end"
+"""Who waits, when a job is over but its AM has containers to stop."""
 
 
 class FaultInjected(Event, frozen=True, tag="fault.injected"):

@@ -8,6 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from actors.runtime.events import Record
+from actors.runtime.events.run import JOB_END, NOTABLE_WAIT
+from actors.runtime.units import SECOND
 from cluster.history.explain.facts import DELAYING, Facts
 from cluster.history.explain.telling import faults_in, properties_of
 from cluster.history.state import Attempt, Job
@@ -119,9 +121,18 @@ class _Walk:
     def _finish(self, since: float) -> None:
         """After the last attempt, only the AM is at work."""
         events = self._trails.about(self._job.name, f"am{self._am}")
+        done = next((e["t"] for e in events if e["event"] == "job_commit.done"), None)
+        if done is not None and self._trails.about(self._job.name, JOB_END):
+            self._stop_containers(done)
         commits = any(e["event"] == "job_commit.started" and e["t"] <= self._now for e in events)
         text = "job commit" + self._facts.cite(self._job.name, _COMMITTER)
         self._cover(since, "work", text if commits else f"AM {self._am} winds up")
+
+    def _stop_containers(self, since: float) -> None:
+        why = self._trails.behind([self._job.end["seq"]] if self._job.end else [])
+        failures = (each for each in why if each["event"] == "attempt.stop_failed")
+        cited = self._facts.cite(self._job.name, *dict.fromkeys(e["property"] for e in failures))
+        self._cover(since, "detection", f"the AM tries to stop its containers{cited}", why=why)
 
     def _work(self, attempt: Attempt, since: float) -> None:
         siblings = self._facts.attempts_of[attempt.job, attempt.task]
@@ -133,7 +144,10 @@ class _Walk:
         stalls = [e for e in events if e["event"] == "shuffle.failed" and attempt.type == "reduce"]
         delays = [each for each in self._facts.felt_by([attempt]) if each["kind"] in DELAYING]
         why = [e for e in (*delays, *stalls) if self._bears_on(e, since)]
-        self._cover(since, "rework" if again else "work", text, attempt.id, why)
+        launched = attempt.launched or since
+        began = launched if launched - since > NOTABLE_WAIT / SECOND else since
+        self._cover(began, "rework" if again else "work", text, attempt.id, why)
+        self._cover(since, "queueing", f"{attempt.id} waits to be launched", attempt.id)
 
     def _bears_on(self, record: Record, since: float) -> bool:
         """Whether a fault was in force, or an event took place, between then and now."""

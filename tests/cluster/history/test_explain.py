@@ -202,3 +202,11 @@ def test_a_property_that_this_version_does_not_know_is_cited_without_a_value(run
     log = run({"jobs": [SLEEP], "faults": faults, "config": config}).log.path.read_bytes()
     (tmp_path / "events.jsonl").write_bytes(log.replace(b"mapreduce.task.timeout", b"new.timeout"))
     assert "[new.timeout]" in str(cluster.replay(tmp_path).explain())
+
+
+def test_a_wait_to_stop_the_loser_is_not_taken_for_the_commit(run):
+    faults = [{"at": 15, "crash": "sick"}]
+    result = run({"cluster": PLACED, "jobs": [ON_SICK], "faults": faults})
+    last = check_path(Explainer(result.log), result.summary.jobs[0])[-1]
+    assert (last.kind, last.seconds) == ("detection", pytest.approx(560, abs=5))
+    assert "stop its containers [yarn.client.nodemanager-connect.max-wait-ms=" in last.text

@@ -98,7 +98,7 @@ def a_scheduler_that_overrates(memory, vcores):
 
 def an_am_that_never_leaves(patch):
     async def unregister(self, _report):
-        self._master.spawn(self.run(), background=True)
+        self.start()
         return True
 
     patch.setattr(RMCommunicator, "unregister", unregister)

@@ -73,11 +73,10 @@ class RMContainerAllocator(Containers):
         self._launcher.launch(attempt, self.assignment(attempt, own_jvm=True))
 
     def stop(self, attempt: Attempt) -> None:
-        async def stop() -> None:
-            await self._launcher.stop(attempt)
-            attempt.tell(AttemptTrigger.CONTAINER_CLEANED)
+        self._launcher.clean_up(attempt)
 
-        self.master.spawn(stop())
+    async def close(self) -> None:
+        await self._launcher.close()
 
     def stop_all(self) -> None:
         if self.master.alive:
@@ -116,14 +115,9 @@ class RMContainerAllocator(Containers):
         self.requests.restate()
 
     def take_wishes(self) -> Wishes:
-        room: dict[TaskType, int] = {
-            kind: max(0, limit - len(self.assigned[kind]))
-            for kind in TASK_TYPES
-            if (limit := self.master.conf.get_int(f"mapreduce.job.running.{kind}.limit")) > 0
-        }
         release, self._release = tuple(self._release), []
         blacklist = self._blacklist.in_force(self._cluster_nodes)
-        return Wishes(self.requests.take_asks(room), release, blacklist)
+        return Wishes(self.requests.take_asks(self._allowance()), release, blacklist)
 
     def note_allocation(self, allocation: Allocation) -> None:
         master = self.master
@@ -151,6 +145,8 @@ class RMContainerAllocator(Containers):
         for attempts in self.assigned.values():
             if attempt := attempts.pop(status.id, None):
                 killed = status.exit_status in NOT_ITS_FAULT
+                if not killed:
+                    self._launcher.note_exit(attempt)
                 trigger = AttemptTrigger.KILL if killed else AttemptTrigger.CONTAINER_COMPLETED
                 reason = status.diagnostics or f"Container exited with code {status.exit_status}"
                 attempt.tell(trigger, reason)
@@ -158,7 +154,7 @@ class RMContainerAllocator(Containers):
     def _assign(self, allocation: Allocation) -> None:
         banned = self._blacklist.in_force(self._cluster_nodes)
         usable = [each for each, _ in allocation.allocated if each.node not in banned]
-        matches = self.requests.match(usable)
+        matches = self.requests.match(usable, self._allowance())
         for container, cause in allocation.allocated:
             if attempt := matches.get(container):
                 self.assigned[attempt.who.type][container.id] = attempt
@@ -168,6 +164,14 @@ class RMContainerAllocator(Containers):
                 self._release.append(container.id)
                 if container.node in banned:
                     self.requests.restate(Lane(container.priority, container.only))
+
+    def _allowance(self) -> dict[TaskType, int]:
+        """How many more may run, of each type that the job limits."""
+        return {
+            kind: max(0, limit - len(self.assigned[kind]))
+            for kind in TASK_TYPES
+            if (limit := self.master.conf.get_int(f"mapreduce.job.running.{kind}.limit")) > 0
+        }
 
     def _room(self) -> Room:
         return Room(

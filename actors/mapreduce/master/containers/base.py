@@ -59,6 +59,10 @@ class Containers(ABC):
     def waiting(self, kind: TaskType) -> int:
         """How many attempts of this type have no container yet."""
 
+    async def close(self) -> None:
+        """What a finished job waits for, before the AM says that it has finished."""
+        return
+
     def slots(self, kind: TaskType) -> int:
         """How many attempts of this type could run at once."""
         return 1

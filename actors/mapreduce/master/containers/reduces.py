@@ -11,6 +11,7 @@ from actors.mapreduce.master.attempt import Attempt
 from actors.mapreduce.master.containers.ramp import Room
 from actors.mapreduce.master.states import AttemptTrigger
 from actors.runtime.events.mapreduce import ReducesRamped
+from actors.yarn.schedulers.resources import java_float
 
 if TYPE_CHECKING:
     from actors.mapreduce.master.containers.allocator import RMContainerAllocator
@@ -39,7 +40,7 @@ class Reduces:
         job = self._master.job
         done, total = len(job.completed[MAP]), len(job.tasks[MAP])
         slow_start = self._conf.get_float("mapreduce.job.reduce.slowstart.completedmaps")
-        self._started = self._started or done >= ceil(round(slow_start * total, 6))
+        self._started = self._started or done >= ceil(java_float(java_float(slow_start) * total))
         if not self._started:
             return
         if room.requested_maps:

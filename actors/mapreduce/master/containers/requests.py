@@ -61,8 +61,11 @@ class Requests:
             self._changed[key] = None
         return request is not None
 
-    def match(self, containers: Sequence[Container]) -> dict[Container, Attempt]:
+    def match(
+        self, containers: Sequence[Container], room: dict[TaskType, int]
+    ) -> dict[Container, Attempt]:
         """Give each container the oldest request for its node, else its rack, else any."""
+        taken = dict.fromkeys(self.by_type, 0)
         matches: dict[Container, Attempt] = {}
         places: tuple[Callable[[Container], str], ...] = (
             lambda container: container.node,
@@ -71,10 +74,10 @@ class Requests:
         )
         for place in places:
             for container in containers:
-                queue = self._queues.get(
-                    (Lane(container.priority, container.only), place(container))
-                )
-                if queue and container not in matches:
+                lane = Lane(container.priority, container.only)
+                queue = self._queues.get((lane, place(container)))
+                if queue and container not in matches and taken[lane.type] != room.get(lane.type):
+                    taken[lane.type] += 1
                     matches[container] = attempt = next(iter(queue))
                     self.remove(attempt)
         return matches

@@ -73,6 +73,8 @@ PROPERTIES: tuple[Property, ...] = (
              "How long callers try to reach a NodeManager; -1 for ever.", low=-1),
     Property("yarn.client.nodemanager-connect.retry-interval-ms", MILLIS, "10000",
              "Wait between tries to reach a NodeManager.", low=1),
+    Property("yarn.rpc.nm-command-timeout", MILLIS, "60000",
+             "How long a caller waits for a NodeManager that has taken its connection.", low=1),
     Property("ipc.client.rpc-timeout.ms", MILLIS, "120000",
              "How long a call waits for its reply; 0 for ever.", low=0),
     Property("ipc.client.connect.timeout", MILLIS, "20000",

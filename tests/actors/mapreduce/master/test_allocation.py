@@ -1,6 +1,7 @@
 """When the AM asks for containers, and which tasks run inside it instead."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 import pytest
 
@@ -105,3 +106,22 @@ def test_an_uber_task_pauses_with_its_am(lab):
     )
     took = run.one("attempt.succeeded")["t"] - run.one("attempt.phase")["t"]
     assert took == pytest.approx(120, abs=1)
+
+
+def test_a_limit_on_running_maps_holds_when_the_rm_grants_too_many(lab):
+    config = {"mapreduce.job.running.map.limit": 5, "mapreduce.map.speculative": False}
+    job = {"example": "sleep", "maps": 40, "reducers": 0, "map_time": {"uniform": [10, 30]}}
+    run = lab.check({"config": config, "jobs": [job]})
+    events = run.values("event", "{event: [attempt.assigned, attempt.succeeded]}")
+    assert max(accumulate(1 if each == "attempt.assigned" else -1 for each in events)) == 5
+
+
+@pytest.mark.parametrize(("share", "maps", "needed"), [(0.3, 50, 16), (0.05, 40, 2), (0.5, 4, 2)])
+def test_slow_start_is_worked_out_in_single_precision(lab, share, maps, needed):
+    times = {f"m_{number:06d}": 5 * number for number in range(maps)}
+    config = {"mapreduce.job.reduce.slowstart.completedmaps": share}
+    config["mapreduce.map.speculative"] = False
+    job = {"example": "sleep", "maps": maps, "reducers": 1, "times": times}
+    run = lab.check({"cluster": {"nodes": 10}, "config": config, "jobs": [job]})
+    asked = run.find("reduces.ramped")[0]["t"]
+    assert sum(each["t"] < asked for each in run.find("attempt.succeeded")) == needed
