@@ -13,6 +13,7 @@ DIAGNOSTICS = {
     "fetch failures": r"Too many fetch failures",
     "shuffle gave up": r"Exceeded MAX_FAILED_UNIQUE_FETCHES",
     "timeout": r"taskTimedOut: true",
+    "stuck": r"taskStuck: true",
     "unusable node": r"ran on unusable node|released on a \*lost\* node",
     "lost to a backup": r"Speculation: \S+ (succeeded|committed) first",
     "operator": r"Kill task attempt",

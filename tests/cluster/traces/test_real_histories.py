@@ -13,14 +13,17 @@ ENDINGS = {"FINISHED": "succeeded", "FAILED": "failed", "KILLED": "killed", "ERR
 
 
 def recorded(file):
-    """The job's facts, read without the importer. An attempt's last word counts."""
+    """The job's facts, read without the importer. An attempt's last word counts.
+
+    One whose end is missing was still being killed when the history was closed.
+    """
     events, outcomes, starts = {}, {}, {}
     for kind, event in records(gzip.decompress(file.read_bytes())):
         events[kind] = event
         if "_ATTEMPT_" in kind:
             attempt = re.search(r"[mr]_\d{6}_\d+$", event["attemptId"])[0]
             if kind.endswith("STARTED") or attempt in outcomes:
-                outcomes[attempt] = ENDINGS.get(kind.rpartition("_")[2])
+                outcomes[attempt] = ENDINGS.get(kind.rpartition("_")[2], "killed")
             if kind.endswith("STARTED"):
                 starts[attempt] = event["startTime"]
     (ending,) = (word for word in ENDINGS if f"JOB_{word}" in events)

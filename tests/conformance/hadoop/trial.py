@@ -4,6 +4,7 @@ import json
 import shutil
 import time
 from signal import Signals
+from threading import Timer
 
 import psutil
 
@@ -11,7 +12,7 @@ from tests.conformance.hadoop import daemons, logs
 from tests.conformance.hadoop.translate import listed, seconds
 
 LIMIT = 600
-SIGNALLED = ("crash", "kill", "lose_output")  # `slow` and `hang` are the work of pace.sh
+SIGNALLED = ("crash", "kill", "lose_output", "pause")  # pace.sh does `slow` and `hang`
 
 
 class Job:
@@ -92,6 +93,8 @@ def provoke(job, fault, event):
     verb = next(verb for verb in SIGNALLED if verb in fault)
     attempt = f"{job.full_id('attempt')}_{event.get('attempt')}"
     node = job.field("node", event="attempt.assigned", attempt=event.get("attempt"))
+    if "am" in event:
+        node = job.am_logs()[-1].relative_to(job.yarn.folder).parts[0]
     match verb, fault[verb]:
         case "crash", "$node":
             daemons.kill(daemons.processes_in(job.yarn.folder / node))
@@ -101,6 +104,10 @@ def provoke(job, fault, event):
             job.jvms(attempt)[0].kill()
         case "crash", "am":
             job.jvms("MRAppMaster")[0].send_signal(Signals[f"SIG{fault.get('signal', 'KILL')}"])
+        case "pause", "$node/nm":
+            pause(job.yarn.daemons[node], fault)
+        case "pause", "am":
+            pause(job.jvms("MRAppMaster")[0], fault)
         case "kill", "$attempt":
             job.yarn.java("operator", "org.apache.hadoop.mapred.JobClient", "-kill-task", attempt)
         case "kill", "$job":
@@ -110,6 +117,11 @@ def provoke(job, fault, event):
             shutil.rmtree(next((job.yarn.folder / node).glob(f"tmp/**/output/{attempt}")))
         case unknown:
             raise ValueError(f"no way to provoke {unknown} on real Hadoop")
+
+
+def pause(process, fault):
+    process.send_signal(Signals.SIGSTOP)
+    Timer(seconds(fault["for"]), process.send_signal, [Signals.SIGCONT]).start()
 
 
 def foreign_cpu_seconds():
