@@ -1,6 +1,7 @@
 """The library through which a daemon uses HDFS."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from actors.hdfs import protocol
@@ -17,6 +18,15 @@ T = TypeVar("T")
 
 # A writer waits this much longer for each DataNode in its pipeline.
 _TIMEOUT_EXTENSION = 5 * SECOND
+
+
+@dataclass
+class InputStream:
+    """What an open file remembers from one read to the next."""
+
+    dead: list[str] = field(default_factory=list)
+    connected: tuple[int, str] | None = None
+    """The block and the DataNode that it has last had bytes from."""
 
 
 class DFSClient:
@@ -73,14 +83,20 @@ class DFSClient:
         if pipelines:
             await self._call(protocol.Complete(lease, tuple(pipelines), by=self._name))
 
-    async def read(self, path: str, offset: int = 0, length: int | None = None) -> Content:
+    async def read(
+        self,
+        path: str,
+        offset: int = 0,
+        length: int | None = None,
+        stream: InputStream | None = None,
+    ) -> Content:
         """Take the time to read a range, and return the whole file's content."""
         content, blocks = await self._call(protocol.GetBlockLocations(path, offset, length))
         end = content.size if length is None else offset + length
-        dead: list[str] = []
+        stream = stream or InputStream()
         for block in blocks:
             size = min(end, block.offset + block.length) - max(offset, block.offset)
-            await self._read(path, block, size, dead)
+            await self._read(path, block, size, stream)
         return content
 
     async def _write(
@@ -103,23 +119,29 @@ class DFSClient:
                 return nodes
         raise HdfsError("Unable to create new block.")
 
-    async def _read(self, path: str, block: BlockLocation, size: float, dead: list[str]) -> None:
-        """Read `size` bytes of one block, and add the DataNodes that fail to `dead`."""
-        daemon, conf = self._daemon, self._conf
+    async def _read(
+        self, path: str, block: BlockLocation, size: float, stream: InputStream
+    ) -> None:
+        """Read `size` bytes of one block. A DataNode that breaks off gets one more try."""
+        daemon, conf, dead = self._daemon, self._conf, stream.dead
         timeout = conf.get_time("dfs.client.socket-timeout")
         failures = 0
         while True:
             for node in self._nearest_first(path, block):
-                if node in dead:
-                    continue
-                stream = [data_node(node), self._name]
-                transfer = daemon.transfer(size * self._scale, stream, "hdfs", timeout)
-                try:
-                    return await transfer
-                except Unreachable as error:
-                    size *= 1 - transfer.fraction
-                    dead.append(node)
-                    daemon.log(ReplicaFailed(path, node, str(error)))
+                while node not in dead:
+                    ends = [data_node(node), self._name]
+                    transfer = daemon.transfer(size * self._scale, ends, "hdfs", timeout)
+                    try:
+                        await transfer
+                    except Unreachable as error:
+                        size *= 1 - transfer.fraction
+                        if not transfer.fraction and stream.connected != (block.id, node):
+                            dead.append(node)
+                        stream.connected = None
+                        daemon.log(ReplicaFailed(path, node, str(error)))
+                    else:
+                        stream.connected = block.id, node
+                        return
             if failures == conf.get_int("dfs.client.max.block.acquire.failures"):
                 raise BlockMissing(
                     f"Could not obtain block: blk_{block.id} file={path} "

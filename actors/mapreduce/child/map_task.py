@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import ceil
 from typing import TYPE_CHECKING
 
+from actors.hdfs.client import InputStream
 from actors.mapreduce.child.playback import Playback
 from actors.mapreduce.child.task import Task
 from actors.mapreduce.execution.contract import Counters, MapWork, Spill, Transcript
@@ -24,6 +25,7 @@ class MapTask(Task):
         super().__init__(child)
         self._split = split = child.assignment.split
         self._spills = 0
+        self._input = InputStream()
         if self.job.program is not None:
             setting = self.setting(
                 {
@@ -59,7 +61,8 @@ class MapTask(Task):
         split = self._split
         first, last = int(split.length * start), int(split.length * end)
         if last > first:
-            await self.dfs.read(split.path, split.start + first, last - first)
+            last += last == split.length  # Its last line ends beyond it, perhaps in another block.
+            await self.dfs.read(split.path, split.start + first, last - first, self._input)
 
     async def _spill(self, spill: Spill) -> None:
         await self.sort_to_disk(spill.length)

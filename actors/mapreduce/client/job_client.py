@@ -86,7 +86,7 @@ class JobClient(Daemon):
             submission, splits = await stage(self._dfs, submission)
             self.log(events.JobStaged(job.name, len(splits), submission.staging))
             await self._runner.submit(submission)
-        except (ProgramError, HdfsError, RpcError):
+        except ProgramError, HdfsError, RpcError:
             await self._dfs.delete(submission.staging)
             raise
         self._app = submission.app

@@ -20,20 +20,22 @@ async def compute_splits(dfs: DFSClient, job: JobDefinition) -> list[Split]:
     smallest = conf.get_bytes("mapreduce.input.fileinputformat.split.minsize")
     largest = conf.get_bytes("mapreduce.input.fileinputformat.split.maxsize")
     limit = conf.get_int("mapreduce.job.max.split.locations")
+    old_api = isinstance(job.program, StreamingProgram)
     result = []
     for file in files:
         assert file.content is not None
         assert file.content.path is not None
         if not splits.is_splittable(file.name):
             size = max(1, file.content.size)
-        elif isinstance(job.program, StreamingProgram):
+        elif old_api:
             size = splits.old_split_size(
                 total, 1 if job.is_local else hint, smallest, file.block_size
             )
         else:
             size = splits.new_split_size(smallest, largest, file.block_size)
         for start, length in splits.cut(file.content.size, size):
-            nodes = _nodes(file, start, length)[:limit]
+            # The old API goes by where most of the bytes are, and the new one by the first.
+            nodes = _nodes_at(file, start + length // 2 if old_api else start)[:limit]
             result.append(Split(file.path, start, length, nodes, file.content.path))
     return sorted(result, key=lambda split: -split.length)
 
@@ -60,7 +62,6 @@ async def _list_input(dfs: DFSClient, job: JobDefinition, path: str) -> Sequence
     return files
 
 
-def _nodes(file: FileStatus, start: int, length: int) -> tuple[str, ...]:
-    """The replicas of the block that holds the middle of the split, and so most of it."""
-    index = (start + length // 2) // file.block_size
+def _nodes_at(file: FileStatus, offset: int) -> tuple[str, ...]:
+    index = offset // file.block_size
     return file.blocks[index].nodes if index < len(file.blocks) else ()

@@ -180,8 +180,9 @@ class Attempt:
             self.ended = self.master.clock.now
             millis = (self.ended - self.launched) // MILLISECOND
             self._count("MILLIS", millis)
-            self._count("MB_MILLIS", millis * self.container.resource.memory_mb)
-            self._count("VCORES_MILLIS", millis * self.container.resource.vcores)
+            if self.master.mode == "yarn":  # An uber task has no container of its own.
+                self._count("MB_MILLIS", millis * self.container.resource.memory_mb)
+                self._count("VCORES_MILLIS", millis * self.container.resource.vcores)
         previous, self._outcome = self._outcome, outcome
         return previous is not outcome
 

@@ -39,7 +39,7 @@ class Job:
         self.attempts: dict[str, Attempt] = {}
         self.completion_events: list[CompletionEvent] = []
         self._recovered: Mapping[str, TaskFinished] = {}
-        self._failed: Counter[TaskType] = Counter()
+        self._failed: dict[TaskType, list[Task]] = {kind: [] for kind in TASK_TYPES}
         self._fetch_failures: Counter[Attempt] = Counter()
         self._maps_won_on: dict[str, list[Attempt]] = {}
 
@@ -99,10 +99,9 @@ class Job:
     def note_completion(self, task: Task) -> JobState:
         self.completed[task.type].add(task)
         if task.state is TaskState.FAILED:
-            self._failed[task.type] += 1
-            percent = self.master.conf.get_int(f"mapreduce.{task.type}.failures.maxpercent")
-            if self._failed[task.type] * 100 > percent * len(self.tasks[task.type]):
-                return self._fail_for(task)
+            self._failed[task.type].append(task)
+        if self._has_failed(task.type):
+            return self._fail_for(self._failed[task.type][-1])
         if (
             task.type == REDUCE
             and self._is_complete(REDUCE)
@@ -145,10 +144,17 @@ class Job:
 
     # Ending
 
+    def _has_failed(self, kind: TaskType) -> bool:
+        failed = len(self._failed[kind])
+        if self.master.mode == "local":  # It runs a whole stage, and then tolerates nothing.
+            return failed > 0 and self._is_complete(kind)
+        percent = self.master.conf.get_int(f"mapreduce.{kind}.failures.maxpercent")
+        return failed * 100 > percent * len(self.tasks[kind])
+
     def _fail_for(self, task: Task) -> JobState:
         self.diagnostics = (
             f"Task failed {task.id}. Job failed as tasks failed. "
-            f"failedMaps:{self._failed[MAP]} failedReduces:{self._failed[REDUCE]}"
+            f"failedMaps:{len(self._failed[MAP])} failedReduces:{len(self._failed[REDUCE])}"
         )
         self._kill_tasks()
         timeout = self.master.conf.get_time("yarn.app.mapreduce.am.job.committer.cancel-timeout")

@@ -1,6 +1,7 @@
 """Brings an application's files to a node, once."""
 
 from actors.hdfs.client import DFSClient
+from actors.hdfs.protocol import HdfsError
 from actors.runtime.daemon import Daemon
 from actors.runtime.routines import Signal
 from actors.yarn.protocol import LocalResource
@@ -23,6 +24,8 @@ class Localizer:
             if self._is_whole[path]:
                 return False
             await self._download_ended.wait()
+            if path not in self._is_whole:
+                raise HdfsError(f"Failed to download resource {path}")
         self._is_whole[path] = False
         try:
             await self._hdfs.read(path)

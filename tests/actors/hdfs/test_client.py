@@ -49,10 +49,10 @@ async def test_a_broken_read_goes_on_from_where_it_was(hdfs):
     fs = hdfs.client(neighbours(hdfs, near)[0])
     outcome = fs.do(lambda: fs.read("/f"))
     hdfs.at(0.7, lambda: hdfs.crash(near))
-    await hdfs.run(99)
-    assert outcome.seconds == 61
-    (failure,) = hdfs.events("hdfs.replica_failed")
-    assert hdfs.column("fault.injected", "seq") == failure["causes"]
+    await hdfs.run(199)
+    assert outcome.seconds == 121  # A node that breaks off gets a second try.
+    assert hdfs.column("hdfs.replica_failed", "node") == [near, near]
+    assert hdfs.column("fault.injected", "seq") == hdfs.events("hdfs.replica_failed")[0]["causes"]
 
 
 async def test_a_silent_node_costs_a_read_one_timeout_however_many_blocks_it_has(hdfs):

@@ -24,6 +24,7 @@ class LocalContainers(Containers):
         self._turns: deque[Attempt] = deque()
         self._current: tuple[Attempt, Process] | None = None
         self._maps_run = 0
+        self._stopped = False
 
     def request(self, attempt: Attempt) -> None:
         replaces_a_map = attempt.who.type == MAP and len(attempt.task.attempts) > 1
@@ -41,16 +42,23 @@ class LocalContainers(Containers):
         # A process of its own lets a fault single it out; it still lives and dies with the AM.
         process = Process(master.process.machine, attempt.who.address, self._exited)
         self._current, master.process.thread = (attempt, process), process
+        process.on_memory = lambda: master.process.use_memory(
+            max(master.process.memory, process.memory)
+        )
         assignment = self.assignment(attempt, own_jvm=False)
         replace(assignment, objection=self._objection(attempt)).launch(process, master.container)
         attempt.tell(AttemptTrigger.CONTAINER_LAUNCHED)
 
     def stop(self, attempt: Attempt) -> None:
         if self._current and self._current[0] is attempt:
-            self.stop_all()
+            self._end_current()
         attempt.tell(AttemptTrigger.CONTAINER_CLEANED)
 
     def stop_all(self) -> None:
+        self._stopped = True
+        self._end_current()
+
+    def _end_current(self) -> None:
         if self._current:
             (_, process), self._current = self._current, None
             process.exit(SIGTERM_EXIT)
@@ -71,7 +79,7 @@ class LocalContainers(Containers):
         return ""
 
     def _next(self) -> None:
-        if self._turns and self._current is None:
+        if self._turns and self._current is None and not self._stopped:
             self._turns.popleft().assign(self.master.container)
 
     def _exited(self, code: int) -> None:

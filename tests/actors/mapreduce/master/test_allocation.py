@@ -88,15 +88,35 @@ def test_the_uber_decision(config, maps, size, uber):
 
 
 @pytest.mark.parametrize(
-    "mode", [{"mapreduce.job.ubertask.enable": True}, {"mapreduce.framework.name": "local"}]
+    ("mode", "maps_run"),
+    [
+        ({"mapreduce.job.ubertask.enable": True}, 2),
+        ({"mapreduce.framework.name": "local"}, 3),
+        ({"mapreduce.framework.name": "local", "mapreduce.map.failures.maxpercent": 50}, 3),
+    ],
 )
-def test_tasks_beside_the_am_take_turns_and_are_never_retried(lab, mode):
+def test_tasks_beside_the_am_take_turns_and_are_never_retried(lab, mode, maps_run):
     data = sleep_job(mode, maps=3, reducers=1, map_time=5)
     order = lab.check(data).values("event", "{event: [attempt.started, attempt.succeeded]}")
     assert order == ["attempt.started", "attempt.succeeded"] * 4
     data["faults"] = [{"when": "attempt.started", "nth": 2, "fail": "$attempt"}]
     data["expect"] = {"jobs": {"job1": "FAILED"}}
-    assert lab.check(data).values("attempt", "attempt.started") == ["m_000000_0", "m_000001_0"]
+    started = lab.check(data).values("attempt", "attempt.started")
+    assert started == [f"m_00000{number}_0" for number in range(maps_run)]
+
+
+def test_an_uber_tasks_memory_is_its_ams(lab):
+    data = sleep_job({"mapreduce.job.ubertask.enable": True}, maps=1, reducers=0, map_time=20)
+    assert "MB_MILLIS_MAPS" not in lab.check(data).job.counters
+    data["jobs"][0]["map_memory"] = "8GB"
+    run = lab.check(data | {"expect": {"jobs": {"job1": "FAILED"}}})
+    assert ["-104" in reason for reason in run.values("reason", "am.failed")] == [True, True]
+
+
+def test_an_uber_am_that_is_told_to_stop_starts_no_more_tasks(lab):
+    data = sleep_job({"mapreduce.job.ubertask.enable": True}, maps=3, reducers=0, map_time=20)
+    run = lab.check(data | {"faults": [{"at": 10, "crash": "am", "signal": "TERM"}]})
+    assert run.values("attempt", "{event: attempt.started, attempt: '*_0'}") == ["m_000000_0"]
 
 
 def test_an_uber_task_pauses_with_its_am(lab):
