@@ -40,7 +40,7 @@ clean:
 	rm -rf .venv build dist
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit("yarnlab needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import sys; sys.exit("yarnlab needs Python 3.15 or later: try make PYTHON=python3.15" if sys.version_info < (3, 15) else 0)'
 	$(PYTHON) -m venv .venv
 
 .venv/.runtime: pyproject.toml | $(BIN)/python

@@ -109,7 +109,7 @@ class Routine:
         daemon.running = self
         try:
             wait = coroutine.send(value) if error is None else coroutine.throw(error)
-        except (StopIteration, Stopped):
+        except StopIteration, Stopped:
             daemon.routines.pop(self, None)
             return
         except ProgramError:

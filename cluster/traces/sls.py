@@ -171,6 +171,6 @@ def _objects(text: str, file: str) -> Iterator[tuple[Place, dict[str, Any]]]:
         except json.JSONDecodeError as error:
             cause = "ends too soon" if not _TEXT.search(text, error.pos) else error.msg
             raise ScenarioError(Place(file, error.lineno), f"not JSON: {cause}") from None
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise ScenarioError(where, "is nested too deep, or holds too long a number") from None
         yield where, data

@@ -67,7 +67,7 @@ class UserCode:
             yield
         except _NotTheirs as carrier:
             raise carrier.error from None
-        except (TaskFailure, GeneratorExit):
+        except TaskFailure, GeneratorExit:
             raise
         except BaseException as error:
             raise TaskFailure(self._report(error, role), min(1.0, progress())) from None
@@ -102,7 +102,7 @@ def _take_over_process(program: PythonProgram, task: Task) -> None:
     os.chdir(task.work_dir)
     os.environ.update(task.environment(task.conf.explicit))
     sys.stdout = sys.stderr  # one stream, written line by line, so that a crash loses nothing
-    faulthandler.enable(2, all_threads=False)
+    faulthandler.enable(2, all_threads=False, c_stack=False)
     random.seed(f"{task.setting.seed} {task.setting.properties['mapreduce.task.attempt.id']}")
     sys.argv = [program.name]
     sys.dont_write_bytecode = True  # the job's folder is the user's

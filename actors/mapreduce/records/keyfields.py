@@ -48,7 +48,9 @@ class KeyFields(NamedTuple):
             keys = columns.join(keys, b"\n")
         content, offsets = columns.content_of(keys), columns.offsets_of(keys).astype(np.int64)
         starts, ends = offsets[:-1], offsets[1:] - (width > 1)
-        found = np.append(find_all(content, self.separator, overlapping=True), len(content))
+        found = np.append(
+            find_all(content, self.separator, overlapping=True), np.int64(len(content))
+        )
         first = found.searchsorted(starts)
         fields = found.searchsorted(ends) - first + 1
 

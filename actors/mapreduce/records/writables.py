@@ -69,7 +69,7 @@ class _Str(Writable):
     def decode(self, items: Column) -> list[Any]:
         try:
             return super().decode(items)
-        except (UnicodeError, pa.ArrowException):
+        except UnicodeError, pa.ArrowException:
             return [item.decode(errors="surrogateescape") for item in items.to_pylist()]
 
     def to_arrow(self, items: Column) -> Any:

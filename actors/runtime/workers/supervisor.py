@@ -119,7 +119,7 @@ class _Supervisor:
     def _hear_worker(self, process: _Worker) -> None:
         try:
             outcome = Outcome(*process.channel.recv())
-        except (EOFError, OSError):
+        except EOFError, OSError:
             process.kill()
             status = os.waitstatus_to_exitcode(os.waitpid(process.pid, 0)[1])
             self._forget(process)

@@ -1,5 +1,6 @@
 """The one pattern language of triggers, expectations and filters."""
 
+from annotationlib import get_annotations
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -61,7 +62,7 @@ class Pattern(Model):
         types: dict[str, object] = {}
         for event in self.events:
             for base in reversed(EVENT_TYPES[event].__mro__):
-                types |= vars(base).get("__annotations__", {})
+                types |= get_annotations(base)
         return types | _ENVELOPE
 
     def require_field(self, name: str) -> None:
