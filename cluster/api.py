@@ -6,9 +6,10 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 import msgspec
+lazy import pyarrow
 
 from actors.runtime.eventlog import Listener
 from actors.runtime.events import Record
@@ -25,11 +26,11 @@ from cluster.runner.scribes import scribe_for
 from cluster.scenario import Scenario, from_data, load, matches, parse_pattern
 from cluster.scenario.loader import StrPath
 from cluster.scenario.overrides import Overrides
+lazy from cluster.report.html import notebook_frame
+lazy from cluster.report.tables import attempts_table, events_table
+lazy from cluster.report.writing import write_report
 
-if TYPE_CHECKING:
-    import pyarrow
-
-Source = StrPath | Mapping[str, Any] | Scenario
+type Source = StrPath | Mapping[str, Any] | Scenario
 """A scenario's file, folder or bundled name; its data; or one that is already loaded."""
 
 
@@ -62,29 +63,19 @@ class Result:
     def _explainer(self) -> Explainer:
         return Explainer(self.log)
 
-    # Arrow and Jinja are slow to import, and most runs need neither.
-
     @cached_property
-    def events(self) -> "pyarrow.Table":
-        from cluster.report.tables import events_table
-
+    def events(self) -> pyarrow.Table:
         return events_table(self.log)
 
     @cached_property
-    def attempts(self) -> "pyarrow.Table":
-        from cluster.report.tables import attempts_table
-
+    def attempts(self) -> pyarrow.Table:
         return attempts_table(self.log)
 
     def report(self, out: StrPath | None = None, format: str = "html") -> Path:  # noqa: A002
         """Writes a page, or a `perfetto` trace, to a new file; by default, one beside the log."""
-        from cluster.report.writing import write_report
-
         return write_report(self.log, None if out is None else Path(out), format)
 
     def _repr_html_(self) -> str:
-        from cluster.report.html import notebook_frame
-
         return notebook_frame(self.log)
 
     def __iter__(self) -> Iterator[Record]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from actors.hdfs import protocol
 from actors.hdfs.protocol import NAME_NODE, BlockMissing, HdfsError, data_node
@@ -13,8 +12,6 @@ from actors.runtime.events.hdfs import ReplicaFailed
 from actors.runtime.messages import Message, Unreachable
 from actors.runtime.rpc import Retry
 from actors.runtime.units import SECOND
-
-T = TypeVar("T")
 
 # A writer waits this much longer for each DataNode in its pipeline.
 _TIMEOUT_EXTENSION = 5 * SECOND
@@ -170,7 +167,7 @@ class DFSClient:
         random = self._daemon.world.random("hdfs.backoff", path, self._name, failures)
         return int(window * (failures + (failures + 1) * random.random()))
 
-    async def _call(self, message: Message[T]) -> T:
+    async def _call[T](self, message: Message[T]) -> T:
         try:
             return await self._daemon.call(NAME_NODE, message, Retry.ipc(self._conf))
         except Unreachable as error:

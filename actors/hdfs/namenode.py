@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from itertools import count
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 from actors.hdfs import protocol
@@ -16,15 +16,14 @@ from actors.runtime.daemon import Daemon, handles
 from actors.runtime.events.hdfs import Deleted, FileCreated, FolderCreated, Renamed
 from actors.runtime.machines import Process
 
-T = TypeVar("T")
-C = TypeVar("C", bound=Change[Any])
 
-
-def at_most_once(apply: Callable[["NameNode", C], T]) -> Callable[["NameNode", C], T]:
+def at_most_once[C: Change[Any], T](
+    apply: Callable[[NameNode, C], T],
+) -> Callable[[NameNode, C], T]:
     """Hadoop's retry cache: a request seen before gets its old answer."""
 
     @wraps(apply)
-    def cached(self: "NameNode", change: C) -> T:
+    def cached(self: NameNode, change: C) -> T:
         if change.call_id not in self.retry_cache:
             self.retry_cache[change.call_id] = apply(self, change)
         return cast(T, self.retry_cache[change.call_id])
@@ -210,7 +209,7 @@ class NameNode(Daemon):
         content = request.content
         file = File(content, request.by, request.block_size, request.replication, request.scale)
         lease.folder.add(lease.name, file)
-        replicas = list(dict.fromkeys(node for pipeline in pipelines for node in pipeline))
+        replicas = list(dict.fromkeys(*pipeline for pipeline in pipelines))
         self.log(FileCreated(path, file.writer, content.size, content.digest, replicas))
         for pipeline in pipelines:
             self._blocks.add(file, pipeline)

@@ -1,7 +1,5 @@
 """The tree of folders and files. An operation costs its path's depth, whatever the tree's size."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 

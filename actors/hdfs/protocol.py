@@ -1,14 +1,12 @@
 """What clients and DataNodes say to the NameNode, and how HDFS fails."""
 
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from msgspec import field
 
 from actors.hdfs.records import BlockLocation, Content, FileStatus
 from actors.runtime.configuration import Configuration
 from actors.runtime.messages import Kind, Message, RemoteError
-
-T = TypeVar("T")
 
 NAME_NODE = "namenode"
 """The address of the NameNode, and the name of its process."""
@@ -49,7 +47,7 @@ class BlockMissing(HdfsError):
     java_class = "org.apache.hadoop.hdfs.BlockMissingException"
 
 
-class HdfsMessage(Message[T], frozen=True):
+class HdfsMessage[T](Message[T], frozen=True):
     kind: ClassVar[Kind | None] = "hdfs"
 
 
@@ -79,7 +77,7 @@ class CallId:
     """Shared by all copies of one request, and by nothing else."""
 
 
-class Change(HdfsMessage[T], frozen=True, kw_only=True):
+class Change[T](HdfsMessage[T], frozen=True, kw_only=True):
     """A request that takes effect at most once, however often it arrives."""
 
     by: str

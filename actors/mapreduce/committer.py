@@ -13,8 +13,8 @@ PENDING = "_temporary"
 SUCCESS_MARKER = "_SUCCESS"
 VERSION = "mapreduce.fileoutputcommitter.algorithm.version"
 
-OnRename = Callable[[str], object]
-OnStep = Callable[[str, str], object]
+type OnRename = Callable[[str], object]
+type OnStep = Callable[[str, str], object]
 
 
 class FileOutputCommitter:

@@ -15,7 +15,7 @@ _STEPS_BETWEEN_YIELDS = 20_000
 _PAGE = 4 * MILLISECOND
 _TIME = itemgetter(0)
 
-Action = Callable[[], object]
+type Action = Callable[[], object]
 
 
 class Clock:

@@ -1,11 +1,9 @@
 """The base of every daemon: a Pykka actor whose mailbox the virtual clock drains."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Sequence
 from types import CoroutineType, coroutine
-from typing import Any, ClassVar, NoReturn, TypeVar
+from typing import Any, ClassVar, NoReturn
 
 import pykka
 
@@ -22,7 +20,6 @@ from actors.runtime.transfers import Transfer
 
 __all__ = ["Daemon", "handles"]
 
-T = TypeVar("T")
 
 # No thread waits on a daemon's flag, so all share these two.
 _RUNNING, _STOPPED = threading.Event(), threading.Event()
@@ -146,7 +143,7 @@ class Daemon(pykka.Actor):
         hosts = self.world.network.hosts
         return Transfer(self, size, [hosts[address] for address in path], kind, timeout)
 
-    def real(self, work: Callable[[], Awaitable[T]]) -> Real[T]:
+    def real[T](self, work: Callable[[], Awaitable[T]]) -> Real[T]:
         return Real(work)
 
     def exit(self, code: int) -> NoReturn:
@@ -177,7 +174,7 @@ class Daemon(pykka.Actor):
                 world.network.send(request)
 
     @coroutine
-    def call(self, to: str, message: Message[T], retry: Retry) -> Generator[Any, T, T]:
+    def call[T](self, to: str, message: Message[T], retry: Retry) -> Generator[Any, T, T]:
         """Ask and wait. Raises the handler's RemoteError, or Unreachable."""
         attempts, reconnects = retry.attempts, retry.reconnects
         while True:

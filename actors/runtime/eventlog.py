@@ -9,11 +9,11 @@ from actors.runtime.events import EVENT_TYPES, Causes, Event, Record
 from actors.runtime.events.run import MessageDelivered
 from actors.runtime.units import SECOND
 
-Entry = tuple[int, int, str, Causes, Event]
+type Entry = tuple[int, int, str, Causes, Event]
 """An event as it is logged, after its sequence number, time, actor and causes."""
 
-Writer = Callable[[list[Entry]], object]
-Listener = Callable[[Record], object]
+type Writer = Callable[[list[Entry]], object]
+type Listener = Callable[[Record], object]
 """It must not change the record, which the next listener gets too."""
 
 _BATCH = 64

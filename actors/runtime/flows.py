@@ -1,7 +1,5 @@
 """Work and transfers that take time, at rates that can change while they are under way."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import count
 from math import ceil, inf

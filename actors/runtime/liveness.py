@@ -1,14 +1,11 @@
 """Finds who has gone quiet, by scanning on a fixed beat as Hadoop's monitors do."""
 
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
 
 from actors.runtime.daemon import Daemon
 
-Key = TypeVar("Key", bound=Hashable)
 
-
-class LivenessMonitor(Generic[Key]):
+class LivenessMonitor[Key: Hashable]:
     """Calls `expire(key, last_heard)` for each key silent for strictly longer than `expiry`.
 
     A key is heard when it is registered, or else keeps its own time, which `last_heard` reads.

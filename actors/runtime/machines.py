@@ -1,12 +1,10 @@
 """Machines and the processes on them: what faults act on."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterable
 from math import inf
 from operator import attrgetter
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from actors.runtime.costs import Hardware
 from actors.runtime.errors import ProgramError
@@ -18,7 +16,6 @@ if TYPE_CHECKING:
     from actors.runtime.mailbox import Mail
     from actors.runtime.world import World
 
-D = TypeVar("D", bound="Daemon")
 
 SIGKILL_EXIT = 137
 SIGTERM_EXIT = 143
@@ -101,7 +98,7 @@ class Process:
         if self.on_memory is not None:
             self.on_memory()
 
-    def start(self, daemon: D) -> D:
+    def start[D: Daemon](self, daemon: D) -> D:
         """The first daemon started is the main one: signals and exceptions go to it."""
         self.daemons.append(daemon)
         daemon._start_actor_loop()

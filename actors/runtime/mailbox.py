@@ -1,16 +1,12 @@
 """How mail reaches a daemon, and finds its handler."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from actors.runtime.messages import Message
 
 if TYPE_CHECKING:
     from actors.runtime.daemon import Daemon
-
-Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 class Mail(Protocol):
@@ -19,7 +15,9 @@ class Mail(Protocol):
     def open(self, daemon: Daemon) -> None: ...
 
 
-def handles(*message_types: type[Message[Any]]) -> Callable[[Handler], Handler]:
+def handles[Handler: Callable[..., Any]](
+    *message_types: type[Message[Any]],
+) -> Callable[[Handler], Handler]:
     """Mark a method, plain or async, as the handler of a message. It returns the reply."""
 
     def mark(method: Handler) -> Handler:

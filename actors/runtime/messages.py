@@ -1,6 +1,6 @@
 """What daemons say to each other."""
 
-from typing import ClassVar, Generic, Literal, TypeVar, get_args
+from typing import ClassVar, Literal, get_args
 
 from msgspec import Struct
 
@@ -24,10 +24,8 @@ Kind = Literal[
 """What a fault can single out. A reply is of the same kind as its request."""
 KINDS: tuple[str, ...] = get_args(Kind)
 
-Reply_co = TypeVar("Reply_co", covariant=True)
 
-
-class Message(Struct, Generic[Reply_co], frozen=True):
+class Message[Reply](Struct, frozen=True):
     """An immutable request, typed by its reply."""
 
     kind: ClassVar[Kind | None] = None

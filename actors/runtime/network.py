@@ -4,8 +4,6 @@ The transport is reliable, as TCP is: a letter that is dropped is sent again eac
 its caller gives up. So a short partition delays a call, and only a long one fails it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random

@@ -1,10 +1,8 @@
 """Coroutines that a daemon owns, and the things that they can wait for."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Coroutine, Generator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -14,10 +12,8 @@ from actors.runtime.events import Causes
 if TYPE_CHECKING:
     from actors.runtime.daemon import Daemon
 
-T = TypeVar("T")
 
-
-class Wait(Generic[T]):
+class Wait[T]:
     """Something that a routine awaits."""
 
     __slots__ = ("routine",)
@@ -187,7 +183,7 @@ class _Raise(Wait[None]):
         daemon.clock.after(0, lambda: self.end(error=self._exception))
 
 
-class Real(Wait[T]):
+class Real[T](Wait[T]):
     """Real work, during which the clock stands still. If it raises, the run stops."""
 
     def __init__(self, work: Callable[[], Awaitable[T]]) -> None:

@@ -1,8 +1,6 @@
 """Calls between daemons: requests, replies, refusals, timeouts and retries."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -15,8 +13,6 @@ from actors.runtime.units import FOREVER
 
 if TYPE_CHECKING:
     from actors.runtime.daemon import Daemon
-
-T = TypeVar("T")
 
 
 class Retry(Struct, frozen=True):
@@ -48,7 +44,7 @@ IN_PROCESS = Retry(FOREVER)
 """For daemons of one process, which pause and die together."""
 
 
-class Call(Wait[T]):
+class Call[T](Wait[T]):
     """One attempt at a call."""
 
     __slots__ = ("_to", "message", "timeout")

@@ -1,17 +1,14 @@
 """State machines as tables."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, Generic, TypeVar
-
-State = TypeVar("State", bound=Hashable)
-Trigger = TypeVar("Trigger", bound=Hashable)
+from typing import Any
 
 
 class InvalidTransition(Exception):
     """A trigger arrived in a state where its table says that it cannot: a bug in yarnlab."""
 
 
-class Row(Generic[State, Trigger]):
+class Row[State: Hashable, Trigger: Hashable]:
     """In any of `states`, any of `triggers` runs `action` and leads to one of `targets`.
 
     With several targets, the action returns the one to take. With none, the state stays.
@@ -30,7 +27,7 @@ class Row(Generic[State, Trigger]):
         self.action = action
 
 
-class Table(Generic[State, Trigger]):
+class Table[State: Hashable, Trigger: Hashable]:
     """Rows, and for each pair without one, the reason why it cannot occur."""
 
     def __init__(

@@ -1,7 +1,5 @@
 """Bytes moving between processes, over the disks and links that they share with others."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -44,7 +42,7 @@ class Transfer(Flow):
     ) -> None:
         self._hops = list(pairwise(path))
         self._peers = [process for process in path if process is not daemon.process]
-        links = (link for one, other in self._hops for link in route(one.machine, other.machine))
+        links = (*route(one.machine, other.machine) for one, other in self._hops)
         disks = (peer.machine.disk for peer in self._peers)
         shared = tuple(dict.fromkeys((*links, *disks)))
         super().__init__(daemon, size, shared, *(process.pace for process in path))

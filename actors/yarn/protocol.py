@@ -122,7 +122,7 @@ class StopContainer(Message[None], frozen=True):
 
 # Auxiliary services
 
-AuxiliaryService = Callable[[Process], Daemon]
+type AuxiliaryService = Callable[[Process], Daemon]
 """Makes a daemon that lives in the NodeManager's process."""
 
 

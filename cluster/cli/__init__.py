@@ -1,4 +1,4 @@
-"""The `yarnlab` command. A command's module imports the heavy parts only when it is called."""
+"""The `yarnlab` command. Its modules import the heavy parts lazily, so that it starts quickly."""
 
 import atexit
 import gc

@@ -8,12 +8,14 @@ from typing import Annotated
 
 import typer
 
+lazy from cluster.runner.folder import copy_whole
+lazy from cluster.scenario import ScenarioError, bundled_scenarios
+lazy from cluster.scenario.bundled import describe
+lazy from cluster.scenario.errors import Place, closest
+
 
 def list_scenarios() -> None:
     """List the bundled scenarios."""
-    from cluster.scenario import bundled_scenarios
-    from cluster.scenario.bundled import describe
-
     scenarios = bundled_scenarios()
     margin = max(map(len, scenarios)) + 2
     width = max(shutil.get_terminal_size((120, 24)).columns, margin + 30)
@@ -35,10 +37,6 @@ def new(
     ] = None,
 ) -> None:
     """Copy a bundled scenario out, with its programs and data, to edit."""
-    from cluster.runner.folder import copy_whole
-    from cluster.scenario import ScenarioError, bundled_scenarios
-    from cluster.scenario.errors import Place, closest
-
     scenarios = bundled_scenarios()
     if name not in scenarios:
         raise ScenarioError(Place(name), "no such bundled scenario", closest(name, scenarios))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import msgspec
 from rich.console import Console
@@ -21,9 +21,8 @@ from cluster.history.story import NARRATED, Line, Narrator, Tone
 from cluster.history.summary import JobSummary, Summary
 from cluster.scenario import Scenario
 from cluster.scenario.errors import printable
-
-if TYPE_CHECKING:
-    from cluster import api
+lazy from cluster import api
+lazy from cluster.cli.progress import JobBars
 
 STYLES: dict[Tone, str] = {
     "plain": "",
@@ -62,10 +61,8 @@ class Terminal:
     def announce(self, name: str, seed: int, variant: str | None) -> None:
         self.say(f"{name} (seed {seed}{f', variant {variant}' if variant else ''})", "bold")
 
-    def watch(self, scenario: Scenario, **options: Unpack["api.Options"]) -> "api.Result":
+    def watch(self, scenario: Scenario, **options: Unpack[api.Options]) -> api.Result:
         """Run a scenario, telling its story as it goes."""
-        from cluster import api  # and with it every daemon, which no reader of a log needs
-
         self.introduce(scenario)
         with self.following() as options["listeners"]:
             return api.run(scenario, **options)
@@ -87,8 +84,6 @@ class Terminal:
         elif not self._console.is_terminal:
             yield [Follower(self.narrate, NARRATED)]
         else:
-            from cluster.cli.progress import JobBars
-
             with JobBars(self._console) as bars:
                 yield [
                     Follower(lambda each: None if bars.show(each) else self.narrate(each), NARRATED)

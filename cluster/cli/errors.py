@@ -8,6 +8,10 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+lazy from cluster.history.reader import LogError
+lazy from cluster.scenario import ScenarioError
+lazy from cluster.scenario.errors import printable
+
 UNMET, BAD_INPUT, BUG = 1, 2, 3
 CLOSED_PIPE = 141
 """As a shell reports a death by SIGPIPE."""
@@ -46,10 +50,6 @@ def _flushing_stdout() -> Iterator[None]:
 
 def _cause(error: Exception) -> str | None:
     """What is wrong with the user's input or machine, or None if yarnlab is at fault."""
-    from cluster.history.reader import LogError
-    from cluster.scenario import ScenarioError
-    from cluster.scenario.errors import printable
-
     match error:
         case ScenarioError() | LogError():
             return str(error)

@@ -4,12 +4,14 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
+lazy from rich.console import Console
+lazy from rich.progress import MofNCompleteColumn, Progress
 
-if TYPE_CHECKING:
-    from cluster.experiments.common import Options
+lazy from cluster.experiments.common import Options
+lazy from cluster.experiments.executors import LocalExecutor
 
 Dask = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
@@ -19,10 +21,8 @@ SECONDS_BETWEEN_LINES = 10
 
 
 @contextmanager
-def starting_workers(size: int | None, dask: str | None, timeout: float) -> Iterator["Options"]:
+def starting_workers(size: int | None, dask: str | None, timeout: float) -> Iterator[Options]:
     """Says where the runs go. Entered first, it lets the workers' imports overlap ours."""
-    from cluster.experiments.executors import LocalExecutor
-
     if dask:
         yield {"dask": dask, "task_timeout": timeout}
     else:
@@ -55,9 +55,6 @@ def showing_progress(*, quiet: bool) -> Iterator[Callable[[str, int, int | None]
 
         yield tell
         return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         tasks = {"starting": bar.add_task("starting", total=None)}

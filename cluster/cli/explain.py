@@ -5,6 +5,9 @@ from typing import Annotated
 import typer
 
 from cluster.cli import options
+lazy from cluster.cli.logs import reading
+lazy from cluster.cli.pages import show_page
+lazy from cluster.history.explain import Explainer
 
 
 def explain(
@@ -19,9 +22,5 @@ def explain(
     ] = None,
 ) -> None:
     """Say why something happened; with no ID, why the job ended as it did and where time went."""
-    from cluster.cli.logs import reading
-    from cluster.cli.pages import show_page
-    from cluster.history.explain import Explainer
-
     with reading(run) as log:
         show_page(Explainer(log).explain(subject))

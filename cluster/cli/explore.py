@@ -4,7 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Callable
 from json import dumps
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
@@ -12,10 +12,12 @@ from actors.runtime.guard import GUARD_SECONDS
 from cluster.cli import options
 from cluster.cli.errors import BUG, UNMET
 from cluster.cli.experiments import Dask, columns, showing_progress, starting_workers
-
-if TYPE_CHECKING:
-    from cluster.experiments.exploring import Find
-    from cluster.experiments.exploring.coverage import Coverage
+lazy from cluster.cli.console import Terminal
+lazy from cluster.experiments import exploring
+lazy from cluster.experiments.exploring import Find
+lazy from cluster.experiments.exploring.coverage import Coverage
+lazy from cluster.experiments.exploring.explore import REPORT
+lazy from cluster.scenario import to_yaml
 
 STEPS_LISTED = 10
 
@@ -40,10 +42,6 @@ def explore(
         starting_workers(workers, dask, task_timeout) as given,
         showing_progress(quiet=json) as progress,
     ):
-        from cluster.cli.console import Terminal
-        from cluster.experiments import exploring
-        from cluster.experiments.exploring.explore import REPORT
-
         given |= {"out": out, "seed": seed, "variant": variant, "overrides": settings or ()}
         given["progress"] = progress
         findings = exploring.explore(scenario, runs, keep_going=keep_going, **given)
@@ -64,7 +62,7 @@ def explore(
         raise Exit(BUG if any(find.is_bug for find in findings.finds) else UNMET)
 
 
-def _tell_coverage(say: Callable[..., None], coverage: "Coverage") -> None:
+def _tell_coverage(say: Callable[..., None], coverage: Coverage) -> None:
     if not coverage.transitions:
         return
     seen = Counter(each.machine for each in coverage.transitions)
@@ -79,9 +77,7 @@ def _tell_coverage(say: Callable[..., None], coverage: "Coverage") -> None:
     say(columns([["Step", "faults that struck", "kinds"], *lines]))
 
 
-def _tell_find(say: Callable[..., None], find: "Find", *, explain: bool) -> None:
-    from cluster.scenario import to_yaml
-
+def _tell_find(say: Callable[..., None], find: Find, *, explain: bool) -> None:
     origin = f"Schedule {find.run}" if find.run else "The scenario as it is written"
     if find.is_bug:
         say(f"{origin} led to a bug in yarnlab. Please report it, with {find.path}.", "bold")

@@ -8,12 +8,17 @@ from typer import Option
 
 from cluster.cli import options
 from cluster.cli.errors import UNMET
+lazy from actors.runtime.configuration.quantities import parse_duration
+lazy from actors.runtime.units import SECOND
+lazy from cluster import api
+lazy from cluster.cli import pages
+lazy from cluster.cli.console import Terminal
+lazy from cluster.cli.logs import reading
+lazy from cluster.history.selection import Filters
+lazy from cluster.history.summary import summarize
 
 
 def _seconds(text: str) -> float:
-    from actors.runtime.configuration.quantities import parse_duration
-    from actors.runtime.units import SECOND
-
     try:
         return parse_duration(text, SECOND) / SECOND
     except ValueError as error:
@@ -60,12 +65,6 @@ def replay(
     json: options.Json = False,
 ) -> None:
     """Tell a run's story from its log. Only --verify runs anything."""
-    from cluster.cli import pages
-    from cluster.cli.console import Terminal
-    from cluster.cli.logs import reading
-    from cluster.history.selection import Filters
-    from cluster.history.summary import summarize
-
     filters = Filters(job, task, node, event or (), since, until)
     story = filters != Filters() or speed is not None
     if story + (at is not None) + verify > 1 or (story and json):
@@ -75,8 +74,6 @@ def replay(
     if files and not verify:
         raise typer.BadParameter("--files needs --verify")
     if verify:
-        from cluster import api
-
         verdict = api.verify(run, files)
         Terminal(stderr=json).say(verdict.message, "green" if verdict.ok else "red")
         if not (verdict.ok and json):

@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from cluster.cli import options
+lazy from cluster.cli.logs import reading
+lazy from cluster.report.writing import write_report
 
 
 class Format(StrEnum):
@@ -25,8 +27,5 @@ def report(
     ] = Format.HTML,
 ) -> None:
     """Write a run as one HTML file that works offline. It reads the log alone."""
-    from cluster.cli.logs import reading
-    from cluster.report.writing import write_report
-
     with reading(run) as log:
         print(write_report(log, out, kind))

@@ -7,6 +7,9 @@ import typer
 from actors.runtime.guard import GUARD_SECONDS
 from cluster.cli import options
 from cluster.cli.errors import UNMET
+lazy from actors.runtime.workers import Workers
+lazy from cluster.cli.console import Terminal
+lazy from cluster.scenario import load
 
 
 def run(
@@ -21,13 +24,8 @@ def run(
     task_timeout: options.TaskTimeout = GUARD_SECONDS,
 ) -> None:
     """Run a scenario. It runs the programs that it names, with your rights."""
-    from actors.runtime.workers import Workers
-
     with Workers(workers, task_timeout) as pool:
         pool.warm()  # its imports overlap ours
-        from cluster.cli.console import Terminal
-        from cluster.scenario import load
-
         loaded = load(scenario, seed=seed, variant=variant, overrides=settings or ())
         terminal = Terminal(json=json)
         result = terminal.watch(loaded, out=out, trace=trace, workers=pool)

@@ -8,6 +8,12 @@ import typer
 from actors.runtime.guard import GUARD_SECONDS
 from cluster.cli import options
 from cluster.cli.errors import UNMET
+lazy from actors.runtime.workers import Workers
+lazy from cluster.cli.console import Terminal
+lazy from cluster.runner.folder import move_whole
+lazy from cluster.scenario import ScenarioError
+lazy from cluster.scenario.errors import Place
+lazy from cluster.scenario.streaming import from_command_line
 
 SETTINGS = {"allow_extra_args": True, "ignore_unknown_options": True}
 
@@ -29,16 +35,8 @@ def streaming(
     yarnlab streaming -D mapreduce.job.reduces=4 -files map.py,reduce.py \\
         -input books -output counts -mapper map.py -reducer reduce.py
     """
-    from actors.runtime.workers import Workers
-
     with Workers(workers, task_timeout) as pool:
         pool.warm()  # its imports overlap ours
-        from cluster.cli.console import Terminal
-        from cluster.runner.folder import move_whole
-        from cluster.scenario import ScenarioError
-        from cluster.scenario.errors import Place
-        from cluster.scenario.streaming import from_command_line
-
         loaded, output = from_command_line(context.args, scenario, seed)
         if os.path.lexists(output):
             raise ScenarioError(Place("-output"), f"Output directory {output} already exists")

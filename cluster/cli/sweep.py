@@ -10,6 +10,11 @@ from typer import Option
 from actors.runtime.guard import GUARD_SECONDS
 from cluster.cli import options
 from cluster.cli.experiments import Dask, columns, parting_words, showing_progress, starting_workers
+lazy from cluster.cli.console import Terminal
+lazy from cluster.experiments import sweeping
+lazy from cluster.experiments.sweeping.statistics import LEGEND
+lazy from cluster.experiments.sweeping.sweep import PAGE, RESULTS
+lazy from cluster.wording import counted
 
 
 def sweep(
@@ -37,12 +42,6 @@ def sweep(
         starting_workers(workers, dask, task_timeout) as given,
         showing_progress(quiet=False) as progress,
     ):
-        from cluster.cli.console import Terminal
-        from cluster.experiments import sweeping
-        from cluster.experiments.sweeping.statistics import LEGEND
-        from cluster.experiments.sweeping.sweep import PAGE, RESULTS
-        from cluster.wording import counted
-
         given |= {"out": out, "seed": seed, "variant": variant, "overrides": settings or ()}
         given["progress"] = progress
         done = sweeping.sweep(scenario, vary or (), seeds, **given)

@@ -10,8 +10,9 @@ from cluster.experiments.executors import Executor, LocalExecutor
 from cluster.scenario import Scenario
 from cluster.scenario.loader import StrPath
 from cluster.scenario.overrides import Overrides
+lazy from cluster.experiments.executors.dask import DaskExecutor
 
-Progress = Callable[[str, int, int | None], object]
+type Progress = Callable[[str, int, int | None], object]
 """Is told the stage, how many of its runs are done, and of how many, if that is known."""
 
 
@@ -48,8 +49,6 @@ def open_executor(
         return nullcontext(options["executor"])
     guard = options.get("task_timeout", GUARD_SECONDS)
     if address := options.get("dask"):
-        from cluster.experiments.executors.dask import DaskExecutor
-
         return DaskExecutor(address, scenarios, guard)
     return LocalExecutor(options.get("workers"), guard)
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from actors.runtime.events import EVENT_TYPES, Event, Record
 
-Handler = Callable[[Record], None]
-Method = TypeVar("Method", bound=Callable[[Any, Record], None])
+type Handler = Callable[[Record], None]
 
 
-def on(*kinds: type[Event]) -> Callable[[Method], Method]:
+def on[Method: Callable[[Any, Record], None]](*kinds: type[Event]) -> Callable[[Method], Method]:
     """Marks a method of a Fold as a handler of these events, and of their subclasses."""
 
     def mark(method: Method) -> Method:

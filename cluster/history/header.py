@@ -17,7 +17,7 @@ from cluster.scenario.files import locate
 
 FORMAT = 1
 
-Digests = dict[str, str]
+type Digests = dict[str, str]
 """The SHA-256 of files, in hex, by name."""
 
 
@@ -112,7 +112,7 @@ def _files(top: Path, name: str) -> Iterator[tuple[str, Path]]:
 
 def _digests(files: Mapping[str, Path]) -> Digests:
     paths = list(dict.fromkeys(files.values()))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         digests = dict(zip(paths, pool.map(_digest, paths), strict=True))
     return {name: digests[path] for name, path in files.items()}
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from actors.runtime.events import Record
 from cluster.history.explain.explanation import Explanation, Section, Sentence
@@ -11,8 +11,6 @@ from cluster.history.phrases import describe, describe_fault
 from cluster.history.state import Attempt, ClusterState, File, Folder, Job, Node
 from cluster.history.state.faults import INSTANT
 from cluster.wording import counted, some
-
-T = TypeVar("T")
 
 MOST_ROWS, MOST_JOBS, MOST_ENTRIES = 16, 4, 8
 
@@ -84,7 +82,7 @@ def _ended(state: ClusterState) -> Iterator[str]:
 
 
 def _nodes(state: ClusterState, faults: Iterable[Record]) -> list[str]:
-    struck = {target for fault in faults for target in fault["targets"]}
+    struck = {*fault["targets"] for fault in faults}
 
     def row(node: Node) -> str:
         guests = (each.process or "a container not yet in use" for each in node.containers.values())
@@ -148,7 +146,7 @@ def _tree(folder: Folder, indent: str) -> Iterator[str]:
         yield f"{indent}... and {len(folder) - MOST_ENTRIES:,} more"
 
 
-def _rows(things: Sequence[T], row: Callable[[T], str]) -> list[str]:
+def _rows[T](things: Sequence[T], row: Callable[[T], str]) -> list[str]:
     rest = len(things) - MOST_ROWS
     return [*map(row, things[:MOST_ROWS]), *[f"... and {rest:,} more"] * (rest > 0)]
 

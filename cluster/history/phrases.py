@@ -8,7 +8,7 @@ import msgspec
 from actors.runtime.events import Record
 from cluster.wording import counted, headline, some
 
-Tone = Literal["plain", "progress", "fault", "bad", "recovery", "good"]
+type Tone = Literal["plain", "progress", "fault", "bad", "recovery", "good"]
 
 ENVELOPE = ("seq", "t", "actor", "event", "causes")
 

@@ -45,7 +45,7 @@ class Selection:
         matched = [matcher(record) for matcher in self._matchers]
         if (matched and not any(matched)) or not self._since <= record["t"] <= self.until:
             return False
-        struck = [part for target in record.get("targets", ()) for part in target.split("/")]
+        struck = [*target.split("/") for target in record.get("targets", ())]
         return (
             wanted.job in (None, record.get("job"), record["actor"].partition("/")[0], *struck)
             and wanted.node in (None, record.get("node"), record.get("source"), *struck)

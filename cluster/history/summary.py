@@ -63,7 +63,7 @@ class Summarizer:
 
     def summary(self) -> Summary:
         state, header = self.state, self._header
-        violations = [each for check in self._invariants for each in check.violations.values()]
+        violations = [*check.violations.values() for check in self._invariants]
         unmet = self._unmet(violations)
         return Summary(
             ok=not unmet and all(each.expected for each in violations),

@@ -41,7 +41,7 @@ class Faults(Fold):
 
     def upon(self, *targets: str) -> list[Strike]:
         """A node stands for its NodeManager too."""
-        return [strike for target in targets for strike in self._by_name.get(target, ())]
+        return [*self._by_name.get(target, ()) for target in targets]
 
     @on(run.FaultInjected)
     def _strike(self, record: Record) -> None:

@@ -116,7 +116,7 @@ class Handshakes(Fold):
         own = self._seen[job.name, task]
         last = {each.attempt: each.t for each in own}
         strikes = self._faults_upon(job, attempts, last)
-        seen = sorted([*own, *(s for each in strikes[-MOST_FAULTS:] for s in _steps_of(each))])
+        seen = sorted([*own, *(*_steps_of(each) for each in strikes[-MOST_FAULTS:])])
         notes = []
         if len(seen) > MOST_STEPS:
             notes.append(f"The first {len(seen) - MOST_STEPS:,} steps are left out.")

@@ -9,7 +9,7 @@ from cluster.history.reader import Log
 from cluster.report.recording import Recording
 from cluster.report.timeline import Bar, bars_of, into_lanes, spans_of
 
-TraceEvent = dict[str, Any]
+type TraceEvent = dict[str, Any]
 
 _CLUSTER = 1
 """The process that holds the faults and the counters."""

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
 
 from msgspec import Struct
 
@@ -16,8 +15,6 @@ from cluster.report.output import Entry
 from cluster.report.recording import Recording
 from cluster.report.series import Series, thin
 from cluster.report.timeline import Bar, bars_of, into_lanes, quiet_stretches
-
-T = TypeVar("T")
 
 NOTABLE_LANES = 4
 FEW = 50
@@ -134,7 +131,7 @@ class Director:
         keys.update("wasted" for bar in self._bars if bar.troubled)
         return keys | ({"fault"} if self.scene.faults else set())
 
-    def _keep(self, items: Sequence[T], most: int, noun: str, which: str) -> list[T]:
+    def _keep[T](self, items: Sequence[T], most: int, noun: str, which: str) -> list[T]:
         if len(items) > most:
             self.left_out.append(f"Of {len(items):,} {noun}, {most:,} are shown: {which}.")
         return list(items[:most])
@@ -219,7 +216,7 @@ class Director:
         moments = {0.0, self._recording.state.t}
         moments.update(t for bar in self._bars for _, t in bar.phases)
         moments.update(t for bar in self._bars for t in (bar.end, bar.condemned or bar.end))
-        spans: list[Strike | Entry] = [*strikes, *(entry for job in jobs for entry in job.output)]
+        spans: list[Strike | Entry] = [*strikes, *(*job.output for job in jobs)]
         moments.update(t for each in spans for t in (each.start, each.end) if t is not None)
         states = self._recording.gauges.node_states.values()
         moments.update(t for changes in states for t, _ in changes)

@@ -8,7 +8,7 @@ from actors.runtime.events import Record, mapreduce, yarn
 from cluster.history.fold import Fold, on
 from cluster.history.state import ClusterState
 
-Series = list[tuple[float, int]]
+type Series = list[tuple[float, int]]
 """Times and values. Each value holds until the next."""
 
 

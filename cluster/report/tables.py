@@ -1,6 +1,6 @@
 """A run's events and attempts as Arrow tables. The columns are the same for every run."""
 
-from itertools import islice
+from itertools import batched
 
 import msgspec
 import pyarrow as pa
@@ -38,9 +38,8 @@ _EVENT_COLUMNS = frozenset(EVENTS.names)
 
 
 def events_table(log: Log) -> pa.Table:
-    rows, batches = map(_event_row, log), []
-    while batch := list(islice(rows, _BATCH)):
-        batches.append(pa.RecordBatch.from_pylist(batch, EVENTS))
+    groups = batched(map(_event_row, log), _BATCH, strict=False)
+    batches = [pa.RecordBatch.from_pylist(list(rows), EVENTS) for rows in groups]
     return pa.Table.from_batches(batches, EVENTS)
 
 

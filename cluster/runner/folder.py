@@ -15,9 +15,9 @@ from cluster.scenario.loader import StrPath
 
 LOGS = Path("logs")
 
-_Files = Iterable[tuple[StrPath, StrPath | None]]
+type _Files = Iterable[tuple[StrPath, StrPath | None]]
 """Each is a name in a folder, and where its bytes are, if it has any."""
-_Bring = Callable[[StrPath, Path], object]
+type _Bring = Callable[[StrPath, Path], object]
 
 
 def claim_folder(name: str, wanted: Path | None) -> Path:

@@ -42,8 +42,9 @@ def blaming_speculators(jobs: Iterable[Job]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        frames = [
-            (each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)
+        frames: list[tuple[str, int | None]] = [
+            (frame.f_code.co_filename, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
         ]
         if isinstance(error, SyntaxError):
             frames.append((error.filename or "", error.lineno))

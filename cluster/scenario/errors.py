@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cluster.wording import some
 
-KeyPath = tuple[str | int, ...]
+type KeyPath = tuple[str | int, ...]
 """The keys and list indexes that lead to a value."""
 
 

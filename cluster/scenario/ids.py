@@ -3,12 +3,9 @@
 import fnmatch
 import re
 from collections.abc import Mapping
-from typing import Generic, TypeVar
 
 from actors.mapreduce.ids import task_of
 from cluster.scenario.errors import Mistake
-
-T = TypeVar("T")
 
 AM = re.compile(r"am([1-9][0-9]{0,3})?")
 TASK = re.compile(r"[mr]_[0-9]{6}")
@@ -37,7 +34,7 @@ def check_task_glob(text: str) -> str:
     return text
 
 
-class IdTable(Generic[T]):
+class IdTable[T]:
     """Values by id or glob. An attempt's own id wins, then its task's, then the first glob."""
 
     def __init__(self, values: Mapping[str, T]) -> None:

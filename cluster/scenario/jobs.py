@@ -95,7 +95,7 @@ def _inputs(
 
 def _placement(spec: JobSpec, key: str, names: Names) -> tuple[str, ...]:
     with under("place", key):
-        nodes = tuple(dict.fromkeys(node for name in spec.place[key] for node in names.nodes(name)))
+        nodes = tuple(dict.fromkeys(*names.nodes(name) for name in spec.place[key]))
         if not nodes:
             raise Mistake("names no node")
     return nodes

@@ -16,7 +16,7 @@ from cluster.scenario.resolver import resolve
 from cluster.scenario.scenario import Scenario
 from cluster.scenario.yaml_reader import read_yaml
 
-StrPath = str | os.PathLike[str]
+type StrPath = str | os.PathLike[str]
 
 
 class Changes(TypedDict, total=False):

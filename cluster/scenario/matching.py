@@ -9,7 +9,7 @@ from actors.runtime.events import Record
 from cluster.scenario.ids import TASK_OR_ATTEMPT
 from cluster.scenario.language.pattern import Pattern
 
-Subject = tuple[str, str]
+type Subject = tuple[str, str]
 """A field that says what a record is about, and its value."""
 
 _SUBJECT_FIELDS = ("attempt", "container", "task", "node", "job")  # the narrowest first

@@ -13,7 +13,7 @@ from cluster.scenario.language.spec import Spec, Variant
 from cluster.scenario.settings import JOB_KEY_PROPERTIES, SCHEDULER_CLASS
 from cluster.scenario.yaml_reader import Tree, read_yaml
 
-Overrides = Iterable[str] | Mapping[str, Any]
+type Overrides = Iterable[str] | Mapping[str, Any]
 """`KEY=VALUE` texts, or a mapping of such keys to values."""
 
 _DOTTED_KEYS = ("config", "env", "counters")

@@ -33,7 +33,7 @@ class Setting(NamedTuple):
     place: Place
 
 
-Settings = dict[str, Setting]
+type Settings = dict[str, Setting]
 """By current name."""
 
 

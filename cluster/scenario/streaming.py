@@ -33,7 +33,7 @@ _PATH_LISTS = {
 _NO_TWIN = ("-libjars", "-inputreader", "-io", "-mapdebug", "-reducedebug")
 _KNOWN = {
     *_GENERIC, *_SWITCHES, *_SINGLE_VALUES, *_NO_TWIN, "-output", "-cmdenv", "-jobconf",
-    *(flag for flags in _PATH_LISTS.values() for flag in flags),
+    *(*flags for flags in _PATH_LISTS.values() ),
 }  # fmt: skip
 _KEPT_FROM_SCENARIO = (
     "name", "config", "queue", "user", "submit_at", "map_time", "reduce_time", "times",
@@ -41,7 +41,7 @@ _KEPT_FROM_SCENARIO = (
 )  # fmt: skip
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{}]*\})")
 
-Flags = dict[str, list[str]]
+type Flags = dict[str, list[str]]
 
 
 def from_command_line(
@@ -74,7 +74,7 @@ def from_command_line(
 
 def _parse(arguments: Sequence[str]) -> Flags:
     flags: Flags = defaultdict(list)
-    words = [part for word in arguments for part in _unglue(word)][::-1]
+    words = [*_unglue(word) for word in arguments][::-1]
     while words:
         flag = words.pop()
         if flag not in _KNOWN:
@@ -111,7 +111,7 @@ def _job_settings(flags: Flags) -> Iterator[tuple[str, tuple[str, ...], object]]
                 raise ScenarioError(Place(f"{flag} {pair}"), "expected NAME=VALUE")
             yield flag, (section, name), value
     for key, sources in _PATH_LISTS.items():
-        lists = (each for flag in sources for each in flags[flag])
+        lists = (*flags[flag] for flag in sources)
         if paths := [_local(path) for each in lists for path in _COMMA_OUTSIDE_BRACES.split(each)]:
             yield sources[0], (key,), paths
     for flag, keys in _SINGLE_VALUES.items():

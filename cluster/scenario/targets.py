@@ -54,7 +54,7 @@ class Names:
         matches = fnmatch.filter(self.node_sets, name) if is_glob(name) else []
         if not matches:
             raise unknown("node, group or rack", name, self.node_sets)
-        return tuple(dict.fromkeys(node for each in matches for node in self.node_sets[each]))
+        return tuple(dict.fromkeys(*self.node_sets[each] for each in matches))
 
     def bind(
         self, text: str, record: Record | None = None, kinds: tuple[TargetKind, ...] = ENDPOINTS
@@ -122,9 +122,7 @@ class Names:
             "node": self.node_sets,
             "nm": [f"{owner}/nm"] if owner in self.node_sets else [],
         }
-        return unknown(
-            "target", text, [name for kind in known if kind in kinds for name in known[kind]]
-        )
+        return unknown("target", text, [*known[kind] for kind in known if kind in kinds])
 
 
 def _substitute(text: str, record: Record) -> list[str]:

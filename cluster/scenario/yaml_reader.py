@@ -12,8 +12,8 @@ from ruamel.yaml.reader import ReaderError
 from cluster.scenario import limits
 from cluster.scenario.errors import KeyPath, Place, ScenarioError
 
-Tree = dict[str, "Tree"] | list["Tree"] | str | None
-Lines = dict[KeyPath, int]
+type Tree = dict[str, "Tree"] | list["Tree"] | str | None
+type Lines = dict[KeyPath, int]
 
 _LARGE = 100_000
 _MOST_ITEMS: dict[KeyPath, int] = {("jobs",): limits.JOBS, ("faults",): limits.FAULTS}

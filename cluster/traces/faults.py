@@ -33,7 +33,7 @@ def job_faults(job: Job, start: MasterStart) -> Iterator[Noted]:
 
 
 def failed_by_master(job: Job) -> bool:
-    tasks = (task for each in job.tasks.values() for task in each)
+    tasks = (*each for each in job.tasks.values())
     return job.state == "FAILED" and not any(task.failed for task in tasks)
 
 

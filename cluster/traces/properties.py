@@ -10,7 +10,7 @@ from cluster.traces.timing import had_backups
 from cluster.traces.trace import Job
 from cluster.traces.writer import Noted, seconds
 
-Properties = dict[str, Any]
+type Properties = dict[str, Any]
 
 _CAPACITY = "yarn.scheduler.capacity."
 _MEMORY = {

@@ -34,7 +34,7 @@ class Timing:
         self._startup = 0 if job.uber else STARTUP
         self._shuffle = _Shuffle(job) if kind == REDUCE else None
         self._speculates = had_backups(job, kind)
-        won = [attempt for task in self._tasks for attempt in task.successes]
+        won = [*task.successes for task in self._tasks]
         lives = [each.end - each.start for _, each in job.attempts(kind)]
         self.usual = median_low(map(self._work, won)) if won else max(lives, default=0) + MARGIN
         self._usual_records = median_low(each.records for each in won) if won else 0

@@ -6,7 +6,7 @@ from typing import Literal
 
 from actors.mapreduce.ids import ATTEMPTS_PER_AM, TASK_TYPES, TaskType
 
-Fate = Literal["succeeded", "failed", "timed out", "killed", "outrun", "abandoned"]
+type Fate = Literal["succeeded", "failed", "timed out", "killed", "outrun", "abandoned"]
 """`outrun` by another attempt of its task; `abandoned` as its task or job ended."""
 
 

@@ -33,7 +33,7 @@ def holds(expected, pattern="out/**/part-*", key=None):
             for lines in batches(path):
                 digest = digest.plus(lines)
                 keys = last + (list(map(key, lines)) if key else lines)
-                if not all(map(operator.le, keys, keys[1:])):
+                if not all(map(operator.le, keys, keys[1:], strict=False)):
                     raise RuntimeError(f"{path} is out of order")
                 last = keys[-1:]
         if digest != expected:

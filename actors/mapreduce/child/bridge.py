@@ -1,7 +1,5 @@
 """The bridge between an attempt in virtual time and its program in a real worker process."""
 
-from __future__ import annotations
-
 from actors.mapreduce.execution.contract import MapWork, ReduceWork, Transcript
 from actors.mapreduce.execution.submit import submit
 from actors.runtime.daemon import Daemon, handles

@@ -1,7 +1,5 @@
 """A map attempt: read a split, map it, spill, merge, and leave the output on the node."""
 
-from __future__ import annotations
-
 from math import ceil
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """A reduce attempt: copy every map's partition, merge them, and reduce."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from actors.mapreduce.child.playback import Playback

@@ -1,7 +1,5 @@
 """TaskReporter: tells the AM how far an attempt has got."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 

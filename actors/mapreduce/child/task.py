@@ -1,7 +1,5 @@
 """What maps and reduces share: running the program, writing output and committing it."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 

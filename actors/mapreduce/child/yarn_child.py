@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable
 from contextlib import suppress
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,8 +21,6 @@ from actors.runtime.machines import Process
 from actors.runtime.messages import Message, Unreachable
 from actors.runtime.units import MILLISECOND
 from actors.yarn.records import Container
-
-T = TypeVar("T")
 
 GET_TASK_INTERVAL = 500 * MILLISECOND
 
@@ -78,7 +76,7 @@ class YarnChild(Daemon):
                 self.give_up(1, f"it could not tell the AM of its error: {error}")
         self.exit(0)
 
-    def ask(self, message: Message[T], attempts: int = 1) -> Awaitable[T]:
+    def ask[T](self, message: Message[T], attempts: int = 1) -> Awaitable[T]:
         """Call the AM over the umbilical."""
         retry = self._retry if attempts == 1 else replace(self._retry, attempts=attempts)
         return self.call(self._master, message, retry)

@@ -1,7 +1,6 @@
 """The distributed cache: one real copy for the job, and a link to it from each task's folder."""
 
 import fcntl
-import os
 import shutil
 import tarfile
 import zipfile
@@ -88,7 +87,7 @@ def _vet(entry: CacheEntry, members: Iterable[tuple[str, int]]) -> None:
 
 def _protect(root: Path) -> None:
     """As on a NodeManager, every file can be run and none changed."""
-    for folder, subfolders, files in os.walk(root):
+    for folder, subfolders, files in root.walk():
         for name in (*subfolders, *files):
-            if not (path := Path(folder, name)).is_symlink():
+            if not (path := folder / name).is_symlink():
                 path.chmod(0o755 if path.is_dir() else 0o555)

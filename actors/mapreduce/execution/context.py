@@ -4,7 +4,6 @@ import operator
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from types import MappingProxyType
 
 from actors.mapreduce.execution.task import Task
 from actors.runtime.workers import pulse
@@ -24,7 +23,7 @@ class Context:
     @cached_property
     def conf(self) -> Mapping[str, str]:
         """Every property's value, as text."""
-        return MappingProxyType(self._task.conf.listing())
+        return frozendict(self._task.conf.listing())
 
     def count(self, group: str, name: str, amount: int = 1) -> None:
         self._task.count(group, name, operator.index(amount))

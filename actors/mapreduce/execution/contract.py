@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from actors.mapreduce.records.index import Segment as Segment
 
-Counters = dict[str, int]
+type Counters = dict[str, int]
 """Hadoop's own counters go by bare name (`MAP_INPUT_RECORDS`), a user's by `group.name`."""
 
 

@@ -43,7 +43,7 @@ def write_part(task: Task, job: Job, batches: Iterable[Records]) -> None:
 
 
 def list_files(task: Task) -> tuple[OutputFile, ...]:
-    paths = [Path(folder, name) for folder, _, names in os.walk(task.output_dir) for name in names]
+    paths = [folder / name for folder, _, names in task.output_dir.walk() for name in names]
     with pulse.busy():
         files = [_describe(path, task) for path in paths if path.is_file()]
     return tuple(sorted(files, key=lambda file: file.name))

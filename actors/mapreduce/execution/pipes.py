@@ -44,7 +44,7 @@ class Child:
         self._head_start = 0
         self.exit_code = 0
 
-    def __enter__(self) -> "Child":
+    def __enter__(self) -> Child:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -23,7 +23,7 @@ from actors.mapreduce.records.sorting import Partitioner
 from actors.mapreduce.records.writables import BYTES, STR, Writable
 from actors.runtime.workers import pulse
 
-Function = Callable[..., Any]
+type Function = Callable[..., Any]
 
 
 class PythonJob:

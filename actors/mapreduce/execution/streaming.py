@@ -74,7 +74,7 @@ class StreamingJob:
         self, role: str, command: str, batches: Iterable[Records]
     ) -> Iterator[Records]:
         separator = self._task.get_bytes("stream.reduce.input.field.separator")
-        chunks = (chunk for records in batches for chunk in as_text(records, separator))
+        chunks = (*as_text(records, separator) for records in batches)
         return self._pipe(role, command, chunks)
 
     def _pipe(self, role: str, command: str, chunks: Iterable[Bytes]) -> Iterator[Records]:

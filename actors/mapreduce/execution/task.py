@@ -20,7 +20,7 @@ from actors.mapreduce.records.sorting import Ordering, Partitioner, by_hash
 from actors.runtime.configuration import Configuration
 from actors.runtime.workers import INHERITED, pulse
 
-Stage = Callable[[Iterable[Records]], Iterator[Records]]
+type Stage = Callable[[Iterable[Records]], Iterator[Records]]
 
 _LONGEST_VARIABLE = 30_000
 """In characters. Linux starts no program that has a variable of over 128 KB."""

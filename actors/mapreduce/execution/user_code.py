@@ -11,13 +11,11 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from actors.mapreduce.execution.contract import PythonProgram
 from actors.mapreduce.execution.task import Task
 from actors.mapreduce.records.errors import TaskFailure
-
-T = TypeVar("T")
 
 _MODULE = "__job__"
 _OURS = tuple(str(Path(__file__).parents[1] / folder) for folder in ("execution", "records"))
@@ -30,7 +28,7 @@ class _NotTheirs(BaseException):
         self.error = error
 
 
-def shielded(source: Iterable[T]) -> Iterator[T]:
+def shielded[T](source: Iterable[T]) -> Iterator[T]:
     """Marks a job's input, so that a full disk or a bug of ours is not blamed on the job."""
     try:
         yield from source

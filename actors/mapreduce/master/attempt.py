@@ -3,8 +3,6 @@
 Every action takes the diagnostic that came with its trigger, which may be empty.
 """
 
-from __future__ import annotations
-
 from functools import cache
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """CommitterEventHandler: runs the committer for the AM, and leaves markers for the next one."""
 
-from __future__ import annotations
-
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any

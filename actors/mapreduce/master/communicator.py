@@ -1,7 +1,5 @@
 """RMCommunicator: the AM's registration and heartbeats, and the commit window that they open."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace

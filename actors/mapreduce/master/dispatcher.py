@@ -13,7 +13,7 @@ from actors.runtime.daemon import Daemon
 from actors.runtime.events import Causes
 from actors.runtime.statemachine import Table
 
-Entity = Job | Task | Attempt
+type Entity = Job | Task | Attempt
 
 _TABLES: dict[type, Table[Any, Any]] = {Job: JOB_TABLE, Task: TASK_TABLE, Attempt: ATTEMPT_TABLE}
 

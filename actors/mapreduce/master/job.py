@@ -1,7 +1,5 @@
 """The job and its tasks: the actions of job_table.py."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal

@@ -1,7 +1,5 @@
 """TaskAttemptListener: the AM's end of the umbilical, and the timers behind it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Literal

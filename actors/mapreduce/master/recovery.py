@@ -1,7 +1,5 @@
 """What a later AM makes of what its predecessor left behind."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from actors.hdfs.protocol import HdfsError

@@ -1,7 +1,5 @@
 """Shows the job to its speculator on a beat, and launches the backups that it asks for."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """A task and its attempts: the actions of task_table.py."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import TYPE_CHECKING
 

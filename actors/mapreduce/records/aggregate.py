@@ -13,7 +13,7 @@ from actors.mapreduce.records.batch import Records, chunked
 from actors.mapreduce.records.errors import TaskFailure
 from actors.mapreduce.records.writables import BYTES
 
-Values = Iterable[tuple[bytes, int]]
+type Values = Iterable[tuple[bytes, int]]
 """Each value, with how many times in a row it comes."""
 
 _LONG = re.compile(rb"[-+]?\d{1,40}")
@@ -123,8 +123,8 @@ def combine(batches: Iterable[Records]) -> Iterator[Records]:
 
 
 def _groups(batches: Iterable[Records]) -> Iterator[tuple[bytes, bytes, Values]]:
-    rows = itertools.chain.from_iterable(
-        zip(BYTES.decode(part.keys), BYTES.decode(part.values), part.weights.tolist(), strict=True)
+    rows = (
+        *zip(BYTES.decode(part.keys), BYTES.decode(part.values), part.weights.tolist(), strict=True)
         for records in batches
         for part in records.pieces()
     )

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,8 +15,6 @@ BATCH_BYTES = 1 << 20
 """Large enough to hide Python's overhead, small enough to stay in the processor's cache."""
 
 RECORD_LIMIT_BYTES = 32 << 20
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,17 +45,17 @@ class Records:
         sizes: Numbers = columns.lengths_of(self.keys) + columns.lengths_of(self.values) + 8
         return sizes
 
-    def slice(self, start: int, stop: int) -> "Records":
+    def slice(self, start: int, stop: int) -> Records:
         repeats = None if self.repeats is None else self.repeats[start:stop]
         keys, values = self.keys.slice(start, stop - start), self.values.slice(start, stop - start)
         return Records(keys, values, self.key_type, self.value_type, repeats)
 
-    def take(self, rows: Numbers) -> "Records":
+    def take(self, rows: Numbers) -> Records:
         repeats = None if self.repeats is None else self.repeats[rows]
         keys, values = columns.take(self.keys, rows), columns.take(self.values, rows)
         return Records(keys, values, self.key_type, self.value_type, repeats)
 
-    def without_keys(self) -> "Records":
+    def without_keys(self) -> Records:
         return replace(self, keys=columns.blanks(self.rows), key_type=NULL)
 
     def spread(self, items: Column) -> Column:
@@ -67,7 +64,7 @@ class Records:
             return items
         return columns.take(items, np.repeat(np.arange(self.rows, dtype=np.int32), self.repeats))
 
-    def pieces(self, limit_bytes: int = BATCH_BYTES) -> Iterator["Records"]:
+    def pieces(self, limit_bytes: int = BATCH_BYTES) -> Iterator[Records]:
         """The same records, in batches that take about `limit_bytes` when spread."""
         footprints, weights = self.footprints(), self.weights
         sizes = np.multiply(footprints, weights, dtype=np.int64)
@@ -117,6 +114,6 @@ def check_key_type(expected: Writable, received: Writable) -> None:
         )
 
 
-def chunked(rows: Iterator[T]) -> Iterator[list[T]]:
-    """Lists of a few thousand rows, for the paths that make records one at a time."""
-    return iter(lambda: list(itertools.islice(rows, 4096)), [])
+def chunked[T](rows: Iterator[T]) -> Iterator[tuple[T, ...]]:
+    """Groups of a few thousand rows, for the paths that make records one at a time."""
+    return itertools.batched(rows, 4096, strict=False)

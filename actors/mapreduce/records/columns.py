@@ -2,17 +2,17 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-Column: TypeAlias = Any
+type Column = Any
 """A `pyarrow.BinaryArray`; pyarrow ships no type information."""
-Numbers: TypeAlias = NDArray[Any]
-Bytes: TypeAlias = bytes | bytearray | memoryview
+type Numbers = NDArray[Any]
+type Bytes = bytes | bytearray | memoryview
 
 _MASKS = np.array([(1 << 64) - (1 << 8 * (8 - length)) for length in range(9)], np.uint64)
 _UNCHECKED = pc.TakeOptions(boundscheck=False)

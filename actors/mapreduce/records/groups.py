@@ -32,14 +32,14 @@ def one_by_one(
 
     def stretches() -> Iterator[tuple[int, Any, list[Any]]]:
         groups = 0
-        pieces = (piece for records in batches for piece in records.pieces())
+        pieces = (*records.pieces() for records in batches)
         for records, starts in marked(pieces, ordering):
             values = records.value_type.decode(records.spread(records.values))
             keys = records.key_type.decode(columns.take(records.keys, starts))
             edges = [*columns.running_total(records.weights)[starts].tolist(), len(values)]
             if edges[0]:
                 yield groups, None, values[: edges[0]]
-            parts = map(values.__getitem__, map(slice, edges, edges[1:]))
+            parts = map(values.__getitem__, itertools.starmap(slice, itertools.pairwise(edges)))
             yield from zip(itertools.count(groups + 1), keys, parts)
             groups += len(keys)
 
@@ -52,7 +52,7 @@ def in_batches(batches: Iterable[Records], ordering: Ordering) -> Iterator[tuple
     """Arrow arrays of keys and of lists of their values. Every group is whole."""
     held: list[Records] = []
     held_starts = np.zeros(0, np.int64)
-    pieces = (piece for records in batches for piece in records.pieces(4 * batch.BATCH_BYTES))
+    pieces = (*records.pieces(4 * batch.BATCH_BYTES) for records in batches)
     for records, starts in marked(pieces, ordering):
         if len(starts):
             if held:

@@ -74,7 +74,7 @@ def merge(runs: Sequence[Run], ordering: Ordering, scratch: Path) -> Iterator[Re
         return
     ordered = all(run.segment.ordered for run in runs)
     if ordered and sum(map(_bytes_loaded, runs)) <= WINDOW_BYTES:
-        records = segments.load(block for run in runs for block in run.blocks())
+        records = segments.load(*run.blocks() for run in runs)
         yield ordering.sort(records) if len(runs) > 1 else records
     elif len(runs) <= FAN_IN:
         yield from (_merge_by_window if ordered else _merge_by_heap)(runs, ordering)

@@ -36,7 +36,7 @@ class Run(NamedTuple):
     segment: Segment
     codec: str | None = None
 
-    def blocks(self) -> Iterator["Block"]:
+    def blocks(self) -> Iterator[Block]:
         position, end = self.segment.offset, self.segment.offset + self.segment.size
         descriptor = os.open(self.path, os.O_RDONLY)  # a file object costs more than a small read
         try:

@@ -13,9 +13,9 @@ from actors.mapreduce.records.columns import Column, Numbers
 from actors.mapreduce.records.tally import repeats_often
 from actors.mapreduce.records.writables import Writable
 
-Comparator = Callable[[Column, Writable], Column]
+type Comparator = Callable[[Column, Writable], Column]
 """Maps keys to byte strings whose plain order is the order wanted."""
-Partitioner = Callable[[Column, Writable], Numbers]
+type Partitioner = Callable[[Column, Writable], Numbers]
 """Maps keys to reducer numbers."""
 
 _FEW = 256

@@ -1,7 +1,5 @@
 """A reducer's copy phase: learn of finished maps, fetch them, and cope with failures."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """One request of a reducer to one node: the real GET, then the time that it would take."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path

@@ -1,20 +1,18 @@
 """The real HTTP under the shuffle: one loopback listener for all nodes, and its client."""
 
-from __future__ import annotations
-
 import hmac
 import os
 import secrets
 import zlib
 from collections.abc import Sequence
 from http import HTTPStatus
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
+
+# It is slow to import, and a run of sleep jobs never needs it.
+lazy from aiohttp import ClientSession, ClientTimeout, web
 
 from actors.mapreduce.execution.contract import Segment
 from actors.runtime.units import MB
-
-if TYPE_CHECKING:
-    from aiohttp import ClientSession, web
 
 SIGNATURE_HEADER = "UrlHash"
 CHUNK = MB
@@ -72,9 +70,6 @@ class ShuffleSocket:
         return checksums
 
     async def open(self) -> ClientSession:
-        # Imported on first use: it is slow, and a run of sleep jobs never gets here.
-        from aiohttp import ClientSession, ClientTimeout, web
-
         self._runner = web.ServerRunner(web.Server(self._serve, access_log=None))
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -89,8 +84,6 @@ class ShuffleSocket:
             await self._runner.cleanup()
 
     async def _serve(self, request: web.BaseRequest) -> web.StreamResponse:
-        from aiohttp import web
-
         tickets = dict.fromkeys(request.query.get("map", "").split(","))
         if not all(ticket in self._vouchers for ticket in tickets):
             raise web.HTTPNotFound

@@ -1,18 +1,14 @@
 """An immutable set of property values."""
 
 from collections.abc import Callable, Mapping
-from types import MappingProxyType
-from typing import Generic, TypeVar
 
 from actors.runtime.configuration.deprecated import CURRENT_NAMES, STILL_SET
 from actors.runtime.configuration.properties import PROPERTIES, find
 from actors.runtime.configuration.property import Property, PropertyError
 from actors.runtime.configuration.quantities import parse_duration, parse_size
 
-T = TypeVar("T")
 
-
-class _Cache(dict[str, T], Generic[T]):
+class _Cache[T](dict[str, T]):
     def __init__(self, compute: Callable[[str], T]) -> None:
         self._compute = compute
 
@@ -28,7 +24,7 @@ class Configuration:
     nor default reads as empty text, and as a number it raises KeyError: ask `is_set` first.
     """
 
-    def __init__(self, values: Mapping[str, object] = MappingProxyType({})) -> None:
+    def __init__(self, values: Mapping[str, object] = frozendict()) -> None:
         self._values: dict[str, str] = {}
         self._texts = _Cache(self._text)
         self._ints = _Cache(lambda name: int(self._required(name)))
@@ -66,7 +62,7 @@ class Configuration:
         """A copy of what was set, in the order that it was set."""
         return dict(self._values)
 
-    def overlay(self, values: Mapping[str, object]) -> "Configuration":
+    def overlay(self, values: Mapping[str, object]) -> Configuration:
         """A new configuration in which `values` win."""
         result = Configuration()
         result._values.update(self._values)
@@ -93,7 +89,7 @@ class Configuration:
     def __repr__(self) -> str:
         return f"Configuration({self._values!r})"
 
-    def __reduce__(self) -> tuple[type["Configuration"], tuple[dict[str, str]]]:
+    def __reduce__(self) -> tuple[type[Configuration], tuple[dict[str, str]]]:
         return Configuration, (self._values,)
 
     def _update(self, values: Mapping[str, object]) -> None:

@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec import Struct
 
-Causes = tuple[int, ...]
+type Causes = tuple[int, ...]
 """Sequence numbers of earlier events."""
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 """A line of the log: `seq`, `t`, `actor`, `event`, `causes`, then the event's own fields."""
 
 

@@ -7,7 +7,6 @@ import os
 import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 from concurrent.futures import Future, InvalidStateError
@@ -47,7 +46,7 @@ _TUNING = {
 class Call:
     """One submitted call. Its future is resolved on another thread."""
 
-    def __init__(self, workers: "Workers", number: int) -> None:
+    def __init__(self, workers: Workers, number: int) -> None:
         self.future: Future[Outcome] = Future()
         self._workers = workers
         self._number = number
@@ -123,7 +122,7 @@ class Workers:
     def _cancel(self, number: int) -> None:
         self._send(Cancel(number))
 
-    def _linked(self) -> "_Link":
+    def _linked(self) -> _Link:
         with self._lock:
             if self._link is None:
                 self._link = _Link(self, self._pending)
@@ -199,6 +198,4 @@ def _take_all(pending: dict[int, Future[Outcome]]) -> list[Future[Outcome]]:
 
 
 def cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1

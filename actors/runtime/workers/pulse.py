@@ -3,9 +3,6 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _beats = 0
 _probes: list[Callable[[], object]] = []
@@ -17,7 +14,7 @@ def beat() -> None:
     _beats += 1
 
 
-def beating(items: Iterable[T]) -> Iterator[T]:
+def beating[T](items: Iterable[T]) -> Iterator[T]:
     """Passes items on, with a beat for each."""
     for item in items:
         beat()

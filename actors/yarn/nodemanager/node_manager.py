@@ -59,7 +59,7 @@ class NodeManager(ContainerManager):
             self._registered,
             tuple(self.apps),
             tuple(entry.container for entry in self.containers.values()),
-            tuple(status for app in self.apps.values() for status in app.finished),
+            tuple(*app.finished for app in self.apps.values()),
         )
         epoch = await self.call(RM, request, self._retry)
         if epoch is None:

@@ -26,7 +26,7 @@ class RMApp:
     queue: str = ""
     final_status: str = "UNDEFINED"
     diagnostics: str = ""
-    attempt: "RMAppAttempt | None" = None
+    attempt: RMAppAttempt | None = None
     attempts: int = 0
     """How many attempts have been given a container."""
     failures: int = 0

@@ -7,7 +7,7 @@ from actors.runtime.events import Causes
 from actors.yarn.protocol import Allocation, ContainerStatus, NodeReport
 from actors.yarn.records import ANY, Container, ContainerId, Resource, ResourceRequest
 
-NodeNews = dict[tuple[str, bool], NodeReport]
+type NodeNews = dict[tuple[str, bool], NodeReport]
 """By name, and by whether the node is gone: one that then returns is another node to the RM."""
 
 

@@ -21,7 +21,7 @@ from actors.yarn.schedulers import Scheduler
 
 EXPIRY = "yarn.resourcemanager.rm.container-allocation.expiry-interval-ms"
 
-Ending = tuple[str, int, str]
+type Ending = tuple[str, int, str]
 """A container's last state, its exit status and its diagnostics."""
 
 RELEASED = ("RELEASED", ExitStatus.ABORTED, "Container released by application")

@@ -15,6 +15,10 @@ from actors.yarn.schedulers.decisions import (
     Unreserved,
 )
 from actors.yarn.schedulers.interface import Scheduler
+lazy from actors.yarn.schedulers.capacity.asynchronous import AsyncCapacityScheduler
+lazy from actors.yarn.schedulers.capacity.scheduler import CapacityScheduler
+lazy from actors.yarn.schedulers.fair.scheduler import FairScheduler
+lazy from actors.yarn.schedulers.fifo import FifoScheduler
 
 __all__ = [
     "Allocated",
@@ -39,22 +43,14 @@ def create_scheduler(conf: Configuration, rng: Random, now: int = 0, epoch: int 
     New container ids carry `epoch`. Raises `ValueError` for a bad set-up.
     """
     name = conf.get_str("yarn.resourcemanager.scheduler.class")
-    # Imported here so that a run loads only the scheduler that it uses.
     match name.rpartition(".")[2]:
         case "CapacityScheduler":
-            from actors.yarn.schedulers.capacity.asynchronous import AsyncCapacityScheduler
-            from actors.yarn.schedulers.capacity.scheduler import CapacityScheduler
-
             if conf.get_bool("yarn.scheduler.capacity.schedule-asynchronously.enable"):
                 return AsyncCapacityScheduler(conf, rng, now, epoch)
             return CapacityScheduler(conf, now, epoch)
         case "FairScheduler":
-            from actors.yarn.schedulers.fair.scheduler import FairScheduler
-
             return FairScheduler(conf, now, epoch)
         case "FifoScheduler":
-            from actors.yarn.schedulers.fifo import FifoScheduler
-
             return FifoScheduler(conf, now, epoch)
     raise ValueError(
         f"yarn.resourcemanager.scheduler.class: {name} is none of "

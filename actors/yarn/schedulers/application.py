@@ -1,7 +1,6 @@
 """What a scheduler knows of one application: its asks and its containers."""
 
 from operator import attrgetter
-from typing import Generic, TypeVar
 
 from actors.yarn.records import ANY, Container, ContainerId, Resource
 from actors.yarn.schedulers.decisions import Locality
@@ -10,8 +9,6 @@ from actors.yarn.schedulers.resources import NONE, plus
 
 AM_CONTAINER = 1
 _COUNT, _RANK = attrgetter("count"), attrgetter("rank")
-
-Q = TypeVar("Q")
 
 
 class Ask:
@@ -57,7 +54,7 @@ class Ask:
                 del self.locations[location]
 
 
-class Application(Generic[Q]):
+class Application[Q]:
     def __init__(self, number: int, queue: Q, user: str, priority: int) -> None:
         self.number = number
         self.queue = queue

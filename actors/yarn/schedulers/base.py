@@ -8,14 +8,15 @@ from actors.yarn.records import ANY, Container, Resource, ResourceRequest
 from actors.yarn.schedulers.application import Application
 from actors.yarn.schedulers.decisions import Decision, Locality
 from actors.yarn.schedulers.interface import Scheduler
-from actors.yarn.schedulers.ledger import Ledger, Q
+from actors.yarn.schedulers.ledger import Ledger
 from actors.yarn.schedulers.nodes import SchedulerNode
+from actors.yarn.schedulers.queues import Queue
 from actors.yarn.schedulers.resources import NONE, ResourceCalculator, least
 from actors.yarn.schedulers.scan import NEVER, Scan
 from actors.yarn.schedulers.sizing import Sizing
 
 
-class AbstractYarnScheduler(Ledger[Q], Scheduler):
+class AbstractYarnScheduler[Q: Queue](Ledger[Q], Scheduler):
     """A subclass says which queue takes an application, and who gets an offered node."""
 
     def __init__(

@@ -1,12 +1,12 @@
 """What a scheduler answers: its decisions and its refusals."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
 from actors.yarn.records import Container, Resource
 
-Locality: TypeAlias = Literal["NODE_LOCAL", "RACK_LOCAL", "OFF_SWITCH"]
+type Locality = Literal["NODE_LOCAL", "RACK_LOCAL", "OFF_SWITCH"]
 
 
 class Allocated(Struct, frozen=True):
@@ -43,7 +43,7 @@ class Preempted(Struct, frozen=True):
     queue: str
 
 
-Decision: TypeAlias = Allocated | Reserved | Unreserved | PreemptionWarned | Preempted
+type Decision = Allocated | Reserved | Unreserved | PreemptionWarned | Preempted
 
 
 class ApplicationRejected(Exception):

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable
-from typing import Generic, TypeVar
 
 from actors.yarn.records import Container, ContainerId, Resource
 from actors.yarn.schedulers.application import AM_CONTAINER, Application, Ask
@@ -20,10 +19,8 @@ from actors.yarn.schedulers.nodes import READY, ClusterNodeTracker, Kind, Schedu
 from actors.yarn.schedulers.queues import Queue
 from actors.yarn.schedulers.resources import NONE, ResourceCalculator, plus
 
-Q = TypeVar("Q", bound=Queue)
 
-
-class Ledger(Generic[Q]):
+class Ledger[Q: Queue]:
     """Carries out decisions and keeps the waiting lines in order. Subclasses set that order."""
 
     def __init__(self, root: Q, calculator: ResourceCalculator, epoch: int) -> None:

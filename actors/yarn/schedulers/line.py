@@ -3,13 +3,11 @@
 from bisect import bisect_left, insort
 from collections.abc import Callable, Hashable, Iterator
 from heapq import merge
-from typing import Generic, TypeAlias, TypeVar
 
-T = TypeVar("T")
-Rank: TypeAlias = tuple[float | str, ...]
+type Rank = tuple[float | str, ...]
 
 
-class Line(Generic[T]):
+class Line[T]:
     """Members sorted by rank, lowest first. No two may have the same rank.
 
     Members that one obstacle would block together share a group, so that a thousand blocked

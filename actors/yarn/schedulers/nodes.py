@@ -2,13 +2,12 @@
 
 from collections import Counter
 from functools import reduce
-from typing import TypeAlias
 
 from actors.yarn.records import Container, ContainerId, Resource
 from actors.yarn.schedulers.application import Ask
 from actors.yarn.schedulers.resources import NONE, minus, most, plus
 
-Kind: TypeAlias = tuple[int, int, int]
+type Kind = tuple[int, int, int]
 """Free memory, free vcores and family. Nodes of one kind are alike to every ask, locality aside,
 so when all asks refuse one of them, the rest need not be offered."""
 

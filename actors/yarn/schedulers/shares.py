@@ -34,7 +34,7 @@ def _divide(total: int, claims: Counter[Claim], which: int) -> dict[Claim, int]:
     too_low, enough = 0.0, (total + 1) / lightest
     for _ in range(_BISECTIONS):
         middle = (too_low + enough) / 2
-        used = sum(map(int.__mul__, shares(middle), claims.values()))
+        used = sum(map(int.__mul__, shares(middle), claims.values(), strict=True))
         if used < total:
             too_low = middle
         else:

@@ -1,7 +1,5 @@
 """The one interface through which experiments run their trials."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Generator, Iterable

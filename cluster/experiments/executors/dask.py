@@ -60,10 +60,10 @@ class _Camp:
         self._lock = threading.Lock()
         self._pitched: tuple[LocalExecutor, Path] | None = None
 
-    def __reduce__(self) -> tuple[type["_Camp"], tuple[list[luggage.Item], float]]:
+    def __reduce__(self) -> tuple[type[_Camp], tuple[list[luggage.Item], float]]:
         return _Camp, (self._items, self._guard_seconds)
 
-    def itself(self) -> "_Camp":
+    def itself(self) -> _Camp:
         return self
 
     def pitch(self) -> tuple[LocalExecutor, Path]:

@@ -4,21 +4,16 @@ Each is a process of a `Workers` pool, which never imports the caller's script a
 caller. Each has a pool of its own for the jobs' programs, which dies with it in turn.
 """
 
-from __future__ import annotations
-
 import errno
 import pickle
 import tempfile
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING
 
 from actors.runtime.guard import GUARD_SECONDS
 from actors.runtime.workers import Call, Workers
 from cluster.experiments.executors.base import Executor, Pending
-
-if TYPE_CHECKING:
-    from cluster.experiments.trial import Outcome, Trial
+lazy from cluster.experiments.trial import Outcome, Trial
 
 _SERVING = "cluster.experiments.executors.serving"
 

@@ -21,8 +21,8 @@ class Item(NamedTuple):
 
 def pack(scenarios: Iterable[Scenario]) -> list[Item]:
     """Only what the scenarios name is taken, not all that lies beside them."""
-    tops = dict.fromkeys(top for scenario in scenarios for top in _needed(scenario))
-    paths = dict.fromkeys(path for top in tops for path in _walk(top))
+    tops = dict.fromkeys(*_needed(scenario) for scenario in scenarios)
+    paths = dict.fromkeys(*_walk(top) for top in tops)
     return [
         Item(path, None if path.is_dir() else path.read_bytes(), path.stat().st_mode)
         for path in paths

@@ -33,7 +33,7 @@ class Bench:
         wanted = Horizon(
             10 * usual.events + SPARE_EVENTS, 10 * usual.virtual_seconds + SPARE_SECONDS
         )
-        self._horizon = Horizon(*map(max, wanted, self._horizon or wanted))
+        self._horizon = Horizon(*map(max, wanted, self._horizon or wanted, strict=True))
 
     def run(self, schedules: Iterable[Schedule], ahead: int = 16) -> Generator[Outcome]:
         return self.executor.map(map(self.trial, schedules), ahead)

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from actors.runtime.events import EVENT_TYPES
 from actors.runtime.messages import KINDS as MESSAGE_KINDS
 from cluster.experiments.steps import Step
 from cluster.scenario import FAULT_KINDS, Scenario
 
-T = TypeVar("T")
-FaultData = dict[str, Any]
-Schedule = tuple[FaultData, ...]
+type FaultData = dict[str, Any]
+type Schedule = tuple[FaultData, ...]
 
 LENGTHS = {"2s": 3, "20s": 3, "90s": 2, "7min": 1, "15min": 2}
 """With their weights: from a hiccup to longer than every default timeout."""
@@ -26,7 +25,7 @@ def kind_of(fault: FaultData) -> str:
     return next(kind for kind in FAULT_KINDS if kind in fault)
 
 
-def weighted(random: Random, weights: dict[T, Any]) -> T:
+def weighted[T](random: Random, weights: dict[T, Any]) -> T:
     return random.choices(list(weights), list(weights.values()))[0]
 
 
@@ -137,7 +136,7 @@ class FaultDrawer:
     def _own(self, job: str, name: str) -> str:
         return f"{job}/{name}" if len(self._jobs) > 1 else name
 
-    def _sometimes(self, chance: float, draw: Callable[[], T]) -> T | None:
+    def _sometimes[T](self, chance: float, draw: Callable[[], T]) -> T | None:
         return draw() if self._random.random() < chance else None
 
 

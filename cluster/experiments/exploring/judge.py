@@ -72,7 +72,7 @@ class Judge:
         if outcome.bug:
             return [Flaw(BUG, outcome.bug.where, outcome.bug.traceback)]
         flaws = [Flaw(each.invariant, "", each.message) for each in outcome.summary.violations]
-        flaws += (flaw for job in outcome.summary.jobs for flaw in self._compare(job))
+        flaws += (*self._compare(job) for job in outcome.summary.jobs)
         if (summary := outcome.summary).ended == CUT_OFF:
             flaws += (
                 Flaw(ENDLESS, job.name, _still_going(job, summary))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from cluster.experiments.exploring.faults import LENGTHS, FaultData, Schedule
 
-FirstThatFails = Callable[[Sequence[Schedule]], Schedule | None]
+type FirstThatFails = Callable[[Sequence[Schedule]], Schedule | None]
 
 _TRIGGER = ("at", "when", "nth", "times", "delay", "chance")
 _OPTIONAL = (*_TRIGGER[2:], "signal", "only", "one_way", "probability", "from", "to")

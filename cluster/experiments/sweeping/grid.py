@@ -17,9 +17,9 @@ from cluster.history.header import Header
 from cluster.scenario import Scenario, ScenarioError, from_data
 from cluster.scenario.errors import Place
 
-Vary = Iterable[str] | Mapping[str, Sequence[Any]]
+type Vary = Iterable[str] | Mapping[str, Sequence[Any]]
 """`KEY=A,B` texts, or a mapping of such keys to lists of values."""
-Axes = dict[str, list[str]]
+type Axes = dict[str, list[str]]
 
 SCENARIO_COPY = "scenario.yaml"
 VARIANT = "variant"

@@ -65,7 +65,7 @@ def sweep(
         cells = [Cell(point.values, rows[n :: len(points)]) for n, point in enumerate(points)]
         redraw(folder / PAGE, charts.page(scenario, cells))
         redraw(folder / PICTURE, charts.chart(cells, "duration") + "\n")
-    notes = dict.fromkeys(notice for point in points for notice in point.scenario.notices)
+    notes = dict.fromkeys(*point.scenario.notices for point in points)
     return Sweep(folder, tuple(rows), tuple(cells), resumed, tuple(notes))
 
 

@@ -49,26 +49,26 @@ class Explainer:
 
     def _explain_run(self) -> Explanation:
         facts, jobs = self._facts, sorted(self.state.jobs.values(), key=self._interest)
-        violations = [each for check in facts.invariants for each in check.violations.values()]
+        violations = [*check.violations.values() for check in facts.invariants]
         broken = self._explain_violations(violations[:MOST_VIOLATIONS])
         told = [explain_job(facts, job) for job in jobs[:MOST_JOBS]]
         title, sections = told[0].title, list(told[0].sections)
         if len(jobs) > 1:
             title = f"{facts.header.name}: {len(jobs):,} jobs"
-            sections = [section for each in told for section in _under_its_title(each)]
-        sections[:0] = [section for each in broken for section in each.sections]
+            sections = [*_under_its_title(each) for each in told]
+        sections[:0] = [*each.sections for each in broken]
         if rest := len(violations) - len(broken):
             remark = Sentence(None, "`yarnlab replay` lists them.")
             sections.append(Section(counted(rest, "more violation"), (remark,)))
         if rest := len(jobs) - len(told):
             remark = Sentence(None, f"Name one to have it explained, as in {jobs[MOST_JOBS].name}.")
             sections.append(Section(counted(rest, "more job"), (remark,)))
-        faults = {fault for each in (*broken, *told) for fault in each.faults}
+        faults = {*each.faults for each in (*broken, *told)}
         return Explanation(title, tuple(sections), tuple(sorted(faults)))
 
     def _explain_violations(self, violations: Sequence[Violation]) -> list[Explanation]:
         """A violation may name any event, and most are not kept, so this reads the log again."""
-        seqs = {seq for each in violations for seq in each.seqs}
+        seqs = {*each.seqs for each in violations}
         shown = [each for each in islice(self._log, max(seqs, default=0)) if each["seq"] in seqs]
         return [
             explain_violation(self._facts, each, [e for e in shown if e["seq"] in each.seqs])

@@ -37,7 +37,7 @@ class Explanation(Struct, frozen=True):
 
     @property
     def sentences(self) -> list[Sentence]:
-        return [sentence for section in self.sections for sentence in section.sentences]
+        return [*section.sentences for section in self.sections]
 
     def __str__(self) -> str:
         return "\n".join(map(printable, self._lines()))

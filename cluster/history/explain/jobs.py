@@ -30,7 +30,7 @@ _SETBACKS = ("attempt.failed", "attempt.killed", "task.speculated", "attempt.exi
 
 def explain_job(facts: Facts, job: Job) -> Explanation:
     trails, path = facts.trails, critical_path(facts, job)
-    on_path = trails.behind(seq for stretch in path for seq in stretch.seqs)
+    on_path = trails.behind(*stretch.seqs for stretch in path)
     verdict = trails.behind(each["seq"] for each in _undoing(facts, job))
     trail = trails.behind(each["seq"] for each in (*on_path, *verdict))
     wasted = job.wasted()
@@ -80,12 +80,12 @@ def _undoing(facts: Facts, job: Job) -> list[Record]:
     for record in trail:
         if record["event"] == "attempt.failed":
             names += [each.id for each in facts.attempts_of[job.name, record["task"]]]
-    earlier = (record for name in names for record in facts.trails.about(job.name, name))
+    earlier = (*facts.trails.about(job.name, name) for name in names)
     return [job.end, *(e for e in earlier if e["event"] in ("attempt.failed", "am.failed"))]
 
 
 def _setbacks(facts: Facts, job: Job, wasted: Sequence[Attempt]) -> list[Record]:
-    events = (record for each in wasted for record in facts.trails.about(job.name, each.id))
+    events = (*facts.trails.about(job.name, each.id) for each in wasted)
     seqs = [each["seq"] for each in events if each["event"] in _SETBACKS]
     felt = facts.felt_by(job.attempts.values())
     return facts.trails.behind([*seqs, *(each["seq"] for each in felt)])

@@ -42,9 +42,9 @@ def explain_task(facts: Facts, attempts: Sequence[Attempt]) -> Explanation:
     ran = sum(each.assigned is not None for each in attempts)
     times = {0: "never ran", 1: "ran once", 2: "ran twice"}.get(ran, f"ran {ran} times")
     own = _events(facts, attempts, contested=len(attempts) > 1)
-    downfalls = [record for each in attempts for record in _downfall(facts, each)]
+    downfalls = [*_downfall(facts, each) for each in attempts]
     remarks = [_on_fate(facts, each) for each in attempts]
-    remarks += [remark for each in attempts for remark in _on_commit(facts, each, own)]
+    remarks += [*_on_commit(facts, each, own) for each in attempts]
     events = [*own, *downfalls, *facts.felt_by(attempts)]
     return _compose(facts, f"{first.task} {times}", events, remarks, _on_backups(facts, attempts))
 

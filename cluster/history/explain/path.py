@@ -14,7 +14,7 @@ from cluster.history.explain.facts import DELAYING, Facts
 from cluster.history.explain.telling import faults_in, properties_of
 from cluster.history.state import Attempt, Job
 
-Kind = Literal["queueing", "work", "detection", "rework"]
+type Kind = Literal["queueing", "work", "detection", "rework"]
 KINDS: tuple[Kind, ...] = ("queueing", "work", "detection", "rework")
 
 _SLOW_START = "mapreduce.job.reduce.slowstart.completedmaps"
@@ -219,7 +219,7 @@ class _Walk:
         first = min(symptoms, key=self._onset)
         onset = max(self._onset(first), min((f["t"] for f in faults_in(trail)), default=0))
         waits = [each for each in symptoms if self._onset(each) < each["t"]]
-        properties = dict.fromkeys(name for each in waits for name in properties_of(each))
+        properties = dict.fromkeys(*properties_of(each) for each in waits)
         cited = self._facts.cite(self._job.name, *properties)
         self._cover(onset, "detection", _noticing(first) + cited, first.get("attempt", ""), trail)
         victims = (self._job.attempts.get(each.get("attempt", "")) for each in (first, *symptoms))

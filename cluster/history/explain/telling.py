@@ -44,7 +44,7 @@ def properties_of(record: Record) -> list[str]:
         if record["reported"]:
             names += [f"{_SHUFFLE}.maxfetchfailures", f"{_SHUFFLE}.max-host-failures"]
     reason = record.get("reason") or record.get("why", "")
-    return names + [n for clue, ns in _PROPERTIES_BY_REASON.items() if clue in reason for n in ns]
+    return names + [*ns for clue, ns in _PROPERTIES_BY_REASON.items() if clue in reason]
 
 
 def faults_in(records: Iterable[Record]) -> list[Record]:

@@ -31,7 +31,7 @@ _TOLD_ONLY_IF: dict[str, Callable[[Record], object]] = {
     "container.exited": lambda record: record["exit_status"] not in (0, _KILLED_BY_AM),
 }
 
-Key = tuple[str, str]
+type Key = tuple[str, str]
 """A job and one of its attempts, tasks, AMs or waiters; or an empty job and a node."""
 
 

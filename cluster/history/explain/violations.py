@@ -19,7 +19,7 @@ def explain_violation(facts: Facts, violation: Violation, shown: Sequence[Record
         attempt = facts.state.jobs[job].attempts.get(name)
         attempts = facts.attempts_of[job, attempt.task] if attempt else []
         events = [
-            *(record for each in attempts for record in trails.about(job, each.id)),
+            *(*trails.about(job, each.id) for each in attempts),
             *facts.felt_by(attempts),
         ]
         seqs += [

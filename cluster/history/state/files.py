@@ -25,7 +25,7 @@ class File(Struct, frozen=True):
         return name if name.startswith(("m_", "r_")) else ""
 
 
-Folder = dict[str, "Folder | File"]
+type Folder = dict[str, "Folder | File"]
 
 
 class Files(Fold):

@@ -13,7 +13,7 @@ from cluster.runner.faults.victims import Victims
 from cluster.scenario import FAULT_KINDS, Fault, Target
 from cluster.scenario.language.fault import ENDPOINTS
 
-Action = Callable[[int], object]
+type Action = Callable[[int], object]
 """Takes the `seq` of the `fault.injected` event, by which the runtime knows the fault."""
 
 
@@ -38,21 +38,19 @@ class Blow:
 
     def targets(self) -> list[Target]:
         kinds, names = FAULT_KINDS[self.fault.kind].targets, self.cluster.scenario.names
-        return [
-            each for text in self.fault.targets for each in names.bind(text, self.trigger, kinds)
-        ]
+        return [*names.bind(text, self.trigger, kinds) for text in self.fault.targets]
 
     def bind(self, side: Sequence[str]) -> list[Target]:
         """The targets of its `from` or `to`."""
         names = self.cluster.scenario.names
-        return [each for text in side for each in names.bind(text, self.trigger, ENDPOINTS)]
+        return [*names.bind(text, self.trigger, ENDPOINTS) for text in side]
 
     def machines(self) -> list[Machine]:
         """The nodes among its targets, up or down."""
-        nodes = (node for each in self.targets() if each.kind == "node" for node in each.nodes)
+        nodes = (*each.nodes for each in self.targets() if each.kind == "node")
         return [self.cluster.world.machines[node] for node in nodes]
 
     def processes(self) -> list[Process]:
         """The live processes that it names, other than by their node."""
         named = (each for each in self.targets() if each.kind != "node")
-        return [process for target in named for process in self.victims.processes(target)]
+        return [*self.victims.processes(target) for target in named]

@@ -19,9 +19,9 @@ from cluster.scenario.matching import Subject, subjects
 
 ACTOR = "injector"
 
-Reaction = Callable[[Record], bool]
+type Reaction = Callable[[Record], bool]
 """Acts on a match, and returns whether it wants more."""
-Watch = tuple[Matcher, Reaction]
+type Watch = tuple[Matcher, Reaction]
 
 
 class Injector(Fold):
@@ -49,7 +49,7 @@ class Injector(Fold):
         if faults := self._cluster.scenario.spec.faults:
             yield from self._victims.handlers()
         patterns = [each for fault in faults for each in (fault.when, fault.until) if each]
-        for event in {event for each in patterns for event in Matcher(each).events}:
+        for event in {*Matcher(each).events for each in patterns}:
             yield event, self._on_event
 
     def disarm(self) -> None:
@@ -71,7 +71,7 @@ class Injector(Fold):
             watches = self._watches.setdefault(event, {}).setdefault(matcher.subject, {})
             watches[arrival] = matcher, react
 
-    def _count(self, number: int, fault: Fault, matches: "count[int]", record: Record) -> bool:
+    def _count(self, number: int, fault: Fault, matches: count[int], record: Record) -> bool:
         firing = next(matches) - fault.nth + 1
         times = inf if fault.times == "always" else fault.times
         if 1 <= firing <= times:

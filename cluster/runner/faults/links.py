@@ -15,7 +15,7 @@ def partition(blow: Blow) -> Iterator[Hit]:
     outside = among(blow.bind(fault.from_)) if fault.from_ else lambda each: not inside(each)
     blow.detail = f"from {_names(blow, fault.from_) or 'everything'}" + ", one way" * fault.one_way
     ways = [(inside, outside)] if fault.one_way else [(inside, outside), (outside, inside)]
-    names = [name for target in targets for name in describe(target)]
+    names = [*describe(target) for target in targets]
     return _hits(blow, names, lambda seq: [Rule(seq, "drop", *way, blow.random) for way in ways])
 
 
@@ -52,4 +52,4 @@ def _hits(blow: Blow, names: Sequence[str], make: Callable[[int], list[Rule]]) -
 
 
 def _names(blow: Blow, side: Sequence[str]) -> str:
-    return ", ".join(name for target in blow.bind(side) for name in describe(target))
+    return ", ".join(*describe(target) for target in blow.bind(side))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
 
 from actors.runtime.flows import Resource
 from actors.runtime.machines import Machine, Process
@@ -10,8 +9,6 @@ from actors.yarn.protocol import RM, node_manager
 from cluster.runner.boot import Cluster
 from cluster.runner.faults.blow import Action, Blow, Hit
 from cluster.runner.faults.victims import describe
-
-T = TypeVar("T")
 
 SMALLEST_FACTOR = 0.001
 
@@ -42,7 +39,7 @@ def restart(blow: Blow) -> Iterator[Hit]:
 
     for machine in blow.machines():
         yield Hit(machine.name, partial(reboot, machine))
-    servers = (name for each in blow.targets() if each.kind != "node" for name in describe(each))
+    servers = (*describe(each) for each in blow.targets() if each.kind != "node")
     for process in map(blow.cluster.world.processes.get, servers):
         if process and process.machine.up:
             yield Hit(process.name, partial(relaunch, process))
@@ -77,7 +74,7 @@ def unhealthy(blow: Blow) -> Iterator[Hit]:
             yield Hit(machine.name, sicken, partial(report, machine, ""))
 
 
-def _each(action: Callable[[T, int], object], things: Sequence[T]) -> Action:
+def _each[T](action: Callable[[T, int], object], things: Sequence[T]) -> Action:
     return lambda fault: [action(thing, fault) for thing in things]
 
 
@@ -87,7 +84,7 @@ def _resources(machine: Machine, only: str | None) -> list[Resource]:
         "disk": [machine.disk],
         "network": [machine.outbound, machine.inbound],
     }
-    return parts[only] if only else [each for part in parts.values() for each in part]
+    return parts[only] if only else [*part for part in parts.values()]
 
 
 def _boot_node(cluster: Cluster, machine: Machine, _fault: int) -> None:

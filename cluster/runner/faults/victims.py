@@ -38,7 +38,7 @@ class Victims(Fold):
     def processes(self, target: Target) -> list[Process]:
         """The live ones."""
         if target.kind == "node":
-            return [each for node in target.nodes for each in self._world.machines[node].processes]
+            return [*self._world.machines[node].processes for node in target.nodes]
         found = map(self._world.processes.get, self._names(target))
         return [process for process in found if process and process.alive]
 
@@ -74,7 +74,7 @@ class Victims(Fold):
 
 def among(targets: Sequence[Target]) -> Callable[[Process], bool]:
     """A test by name, so that a rule also holds for processes that start later."""
-    nodes = {node for target in targets if target.kind == "node" for node in target.nodes}
+    nodes = {*target.nodes for target in targets if target.kind == "node"}
     others = [target for target in targets if target.kind != "node"]
     is_other = cache(lambda name: any(_is(target, name) for target in others))
     return lambda process: process.machine.name in nodes or is_other(process.name)

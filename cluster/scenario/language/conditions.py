@@ -12,7 +12,7 @@ from actors.runtime.units import SECOND
 from cluster.scenario.errors import Mistake, under, unknown
 from cluster.scenario.language.values import Codec, scalar
 
-Test = Callable[[Any], bool]
+type Test = Callable[[Any], bool]
 
 
 class Condition:
@@ -35,7 +35,7 @@ class Condition:
     def __hash__(self) -> int:
         return hash(str(self))
 
-    def __reduce__(self) -> tuple[type["Condition"], tuple[Any]]:
+    def __reduce__(self) -> tuple[type[Condition], tuple[Any]]:
         return Condition, (self.data,)
 
     def __repr__(self) -> str:

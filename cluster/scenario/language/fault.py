@@ -48,7 +48,7 @@ FAULT_KINDS = {
     "unhealthy": FaultKind(("node",)),
     "decommission": FaultKind(("node",), lasts=False),
 }
-_OPTIONS = dict.fromkeys(option for kind in FAULT_KINDS.values() for option in kind.options)
+_OPTIONS = dict.fromkeys(*kind.options for kind in FAULT_KINDS.values())
 _EXCLUSIVE = (("at", "when"), ("for", "until"))
 
 

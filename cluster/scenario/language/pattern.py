@@ -27,7 +27,7 @@ class Pattern(Model):
     __pydantic_extra__: dict[str, AnyCondition] = Field(init=False)
 
     event: AnyCondition = Field(description="The event's name: a value, a list or a glob.")
-    since: "Pattern | None" = Field(
+    since: Pattern | None = Field(
         default=None, description="Match only after a match of this pattern."
     )
     elapsed: NumberCondition | None = Field(
@@ -72,7 +72,7 @@ class Pattern(Model):
             if name not in known:
                 raise unknown(f"field of {event}", f"${name}", [f"${each}" for each in known])
 
-    def check_references(self, source: "Pattern | None") -> None:
+    def check_references(self, source: Pattern | None) -> None:
         for name, other in self.references.items():
             with under(name):
                 if source is None:

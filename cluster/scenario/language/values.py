@@ -22,7 +22,7 @@ from cluster.scenario import limits
 from cluster.scenario.language.model import describe
 
 T = TypeVar("T")
-JsonSchema = dict[str, Any]
+type JsonSchema = dict[str, Any]
 SCALAR: JsonSchema = {"type": ["string", "number", "boolean"]}
 QUANTITY: JsonSchema = {"type": ["string", "number"]}
 

@@ -1,7 +1,5 @@
 """RMContainerAllocator: gets containers from the RM and pairs them with attempts."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from actors.mapreduce.ids import MAP, REDUCE, TASK_TYPES, TaskType

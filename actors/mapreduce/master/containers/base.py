@@ -1,7 +1,5 @@
 """What the AM's state machines need from whatever runs their attempts."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """ContainerLauncher: starts and stops containers on NodeManagers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial

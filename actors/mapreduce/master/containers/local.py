@@ -1,7 +1,5 @@
 """Uber and local mode: attempts take turns on the AM's own machine, maps first."""
 
-from __future__ import annotations
-
 from collections import deque
 from functools import partial
 from typing import TYPE_CHECKING

@@ -6,7 +6,7 @@ from math import ceil, floor, trunc
 from actors.runtime.configuration import Configuration
 from actors.yarn.records import Resource
 
-Amount = tuple[float, ...]
+type Amount = tuple[float, ...]
 
 
 @dataclass(frozen=True)

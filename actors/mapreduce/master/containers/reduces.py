@@ -1,7 +1,5 @@
 """When reducers are asked for, and when they must make way for maps."""
 
-from __future__ import annotations
-
 from collections import deque
 from math import ceil
 from typing import TYPE_CHECKING

@@ -8,7 +8,7 @@ from actors.runtime.daemon import Daemon
 from actors.runtime.events import Causes
 from actors.runtime.events.run import NOTABLE_WAIT
 
-Errand = Callable[[], Awaitable[None]]
+type Errand = Callable[[], Awaitable[None]]
 
 _PREFIX = "yarn.app.mapreduce.am.containerlauncher."
 

@@ -13,7 +13,7 @@ SECTIONS: dict[str, tuple[Property, ...]] = {
     "Schedulers": schedulers.PROPERTIES,
     "HDFS": hdfs.PROPERTIES,
 }
-PROPERTIES = tuple(row for rows in SECTIONS.values() for row in rows)
+PROPERTIES = tuple(*rows for rows in SECTIONS.values())
 
 _BY_NAME = {row.name: row for row in PROPERTIES}
 _FAMILIES = [

@@ -2,7 +2,6 @@
 
 from abc import ABC
 from collections.abc import Iterable
-from typing import TypeAlias
 
 from actors.runtime.configuration import Configuration
 from actors.yarn.records import Resource, ResourceRequest, application_name
@@ -15,8 +14,8 @@ from actors.yarn.schedulers.decisions import ApplicationRejected
 from actors.yarn.schedulers.nodes import SchedulerNode
 from actors.yarn.schedulers.resources import minus, plus
 
-App = Application[CapacityQueue]
-Holder: TypeAlias = App | User | CapacityQueue
+type App = Application[CapacityQueue]
+type Holder = App | User | CapacityQueue
 """Whatever a reservation is charged to."""
 
 

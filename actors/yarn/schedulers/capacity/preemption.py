@@ -34,11 +34,7 @@ class ProportionalCapacityPreemptionPolicy:
         self._warned_at = {
             container: at for container, at in self._warned_at.items() if now - at <= 2 * self._wait
         }
-        picked = [
-            container
-            for leaf, amount in self._to_reclaim().items()
-            for container in self._pick(leaf, amount)
-        ]
+        picked = [*self._pick(leaf, amount) for leaf, amount in self._to_reclaim().items()]
         for container in picked:
             if container.id not in self._warned_at:
                 self._warned_at[container.id] = now

@@ -18,7 +18,7 @@ from actors.yarn.schedulers.resources import DOMINANT, NONE
 from actors.yarn.schedulers.scan import NEVER, Scan
 from actors.yarn.schedulers.sizing import allocation_setting
 
-App = Application[FairQueue]
+type App = Application[FairQueue]
 
 _NOMINAL_CLUSTER = Resource(1 << 30, 1 << 20)
 

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from actors.runtime.units import MB
 
 MAX_FILE_BYTES = 16 * MB
-
-T = TypeVar("T")
 
 
 class Document:
@@ -33,7 +30,7 @@ class Document:
         except ValueError as cause:
             raise self.error(element, cause) from None
 
-    def value(self, element: Element, parse: Callable[[str], T]) -> T:
+    def value[T](self, element: Element, parse: Callable[[str], T]) -> T:
         if len(element):
             raise self.misplaced(element[0])
         with self.at(element):

@@ -14,7 +14,7 @@ class Rule(NamedTuple):
     """Whether it may name a queue that the allocation file does not declare."""
     queue: str = "default"
     """For the `default` rule."""
-    parent: "Rule | None" = None
+    parent: Rule | None = None
     """It names the queue under which the user's own stands."""
 
     @property

@@ -15,7 +15,7 @@ from actors.yarn.schedulers.nodes import SchedulerNode
 from actors.yarn.schedulers.resources import DOMINANT, NONE, excess, least, minus, plus, scaled
 from actors.yarn.schedulers.scan import NEVER, Scan
 
-App = Application[FairQueue]
+type App = Application[FairQueue]
 
 
 class FairPreemption:

@@ -204,7 +204,7 @@ class FairScheduler(FairAdmission):
             held = sum(len(ask.reserved_nodes) for ask in app.asks.values())
             nodes = len(self.nodes.by_name)
         else:
-            names = [name for ask in app.asks.values() for name in ask.reserved_nodes]
+            names = [*ask.reserved_nodes for ask in app.asks.values()]
             held = sum(self.nodes.by_name[name].rack == node.rack for name in names)
             nodes = self.nodes.rack_sizes[node.rack]
         return held < ceil(nodes * self._reservable_nodes - 1e-6)
