@@ -284,11 +284,13 @@ class Daemon(pykka.Actor):
             self.running.raise_if_interrupted()
         return seq
 
-    def waits(self, job: str, who: str, on: str = "", why: str = "") -> None:
+    def waits(
+        self, job: str, who: str, on: str = "", why: str = "", about: str | None = None
+    ) -> None:
         """Log what `who` is waiting for, if that has changed; with no `on`, it waits no more."""
         key = f"{job}/{who}"
         if self._waits_for.get(key, ("", "")) != (on, why):
             self._waits_for[key] = (on, why)
             cause = self.cause
-            self.log(Waiting(job, who, on, why))
+            self.log(Waiting(job, who, on, why), about=about, since=self.clock.now)
             self.cause = cause

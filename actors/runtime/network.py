@@ -79,7 +79,10 @@ class Network:
         )
 
     def only_connects(self, caller: Daemon, to: str, message: Message[Any]) -> bool:
-        """Whether a machine would take the connection for a process that is paused."""
+        """Whether a machine would take the connection for a process that is paused.
+
+        One that is paused as a whole takes none.
+        """
         host = self.hosts[to]
         return (
             bool(host.alive and host.pauses)

@@ -20,6 +20,7 @@ _TIMEOUTS = (
     "yarn.am.liveness-monitor.expiry-interval-ms",
     "yarn.nm.liveness-monitor.expiry-interval-ms",
     "yarn.resourcemanager.rm.container-allocation.expiry-interval-ms",
+    "yarn.rpc.nm-command-timeout",
     "mapreduce.task.timeout",
     "mapreduce.task.stuck.timeout-ms",
     "mapreduce.reduce.shuffle.connect.timeout",

@@ -12,6 +12,7 @@ from actors.mapreduce.host import Host
 from actors.mapreduce.protocol import GetJobReport, JobReport, Kill
 from actors.runtime.daemon import Daemon, handles
 from actors.runtime.errors import ProgramError
+from actors.runtime.events import Causes
 from actors.runtime.events import mapreduce as events
 from actors.runtime.machines import Process
 from actors.runtime.messages import RpcError, Unreachable
@@ -59,24 +60,24 @@ class JobClient(Daemon):
         await self._submitted.until(lambda: self._app)
         assert self._app is not None
         with suppress(RpcError):
-            master = await self._await_master(self._app)
-            self.cause = cause
-            if master is not None:
-                with suppress(Unreachable):
-                    await self.call(master, order, self._to_master)
-                    await self.sleep(self._job.conf.get_time(HARD_KILL_TIMEOUT))
+            if await self._tell_master(self._app, order, cause):
+                await self.sleep(self._job.conf.get_time(HARD_KILL_TIMEOUT))
             if order.attempt is None:
+                self.cause = cause
                 await self._runner.kill(self._app)
 
-    async def _await_master(self, app: int) -> str | None:
-        """An AM that answers. It goes on trying for as long as the RM says that one runs."""
+    async def _tell_master(self, app: int, order: Kill, cause: Causes) -> bool:
+        """It goes on trying for as long as the RM says that an AM runs."""
         while master := self._master or (await self._runner.report(app)).master:
             with suppress(Unreachable):
+                # Asked first, so that orders do not pile up at an AM that is paused.
                 await self.call(master, GetJobReport(), self._to_master)
-                return master
+                self.cause = cause
+                await self.call(master, order, self._to_master)
+                return True
             self._master = None
             await self.sleep(RECONNECT_PAUSE)
-        return None
+        return False
 
     async def _submit(self) -> Submission:
         job, conf = self._job, self._job.conf

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -37,6 +36,7 @@ from actors.runtime.machines import SIGTERM_EXIT, Process
 from actors.runtime.messages import RpcError
 from actors.runtime.routines import Signal
 from actors.runtime.units import MILLISECOND, SECOND
+from actors.yarn.protocol import node_manager
 from actors.yarn.records import Container
 
 LINGER = 5 * SECOND
@@ -144,7 +144,9 @@ class MRAppMaster(Daemon):
         if is_last:
             with suppress(HdfsError):
                 summary = Content(0, entries=(report,))
-                await self.dfs.create(self.submission.summary_file, summary)
+                # An earlier AM may have left its own, and then died before it told the RM.
+                ran = self.job.state is not JobState.NEW
+                await self.dfs.create(self.submission.summary_file, summary, overwrite=ran)
         report = replace(report, cause=report.cause + await self._stop_containers())
         if self._rm is not None:
             self._rm.stop()
@@ -155,15 +157,16 @@ class MRAppMaster(Daemon):
 
     async def _stop_containers(self) -> Causes:
         """Returns what held it up, if anything did for long."""
-        wait = partial(self.waits, self.job_name, JOB_END)
-        why = "the AM stops every container first, and a node does not answer"
-        notice = self.soon(partial(wait, "NodeManagers", why), NOTABLE_WAIT)
+        began, notice = self.clock.now, self.soon(self._note_silent_node, NOTABLE_WAIT)
         await self.containers.close()
-        if notice in self.routines:
-            notice.cancel()
-            return ()
-        wait()
-        return self.cause
+        notice.cancel()
+        self.waits(self.job_name, JOB_END)
+        return self.cause if self.clock.now - began > NOTABLE_WAIT else ()
+
+    def _note_silent_node(self) -> None:
+        if node := self.containers.awaited_node():
+            why = "the AM stops every container before it says that the job has ended"
+            self.waits(self.job_name, JOB_END, node, why, about=node_manager(node))
 
     async def _shut_down(self, reason: str, code: int) -> None:
         """Hadoop's exit hook aborts the job, even if another AM will follow."""

@@ -17,7 +17,11 @@ from actors.yarn.records import Container
 if TYPE_CHECKING:
     from actors.mapreduce.master.task import Task
 
-_LOCALITY_COUNTERS = {"node": "DATA_LOCAL_MAPS", "rack": "RACK_LOCAL_MAPS"}
+LOCALITY_COUNTERS = {
+    "node": "DATA_LOCAL_MAPS",
+    "rack": "RACK_LOCAL_MAPS",
+    "any": "OTHER_LOCAL_MAPS",
+}
 
 
 class Attempt:
@@ -77,7 +81,7 @@ class Attempt:
         locality = self._locality(self.container)
         self.master.log(events.AttemptAssigned(*self.who, str(self.container.id), locality))
         if self.who.type == MAP:
-            self.task.tally[_LOCALITY_COUNTERS.get(locality, "OTHER_LOCAL_MAPS")] += 1
+            self.task.tally[LOCALITY_COUNTERS[locality]] += 1
         self.master.containers.launch(self)
 
     def note_launch(self, _: str) -> None:

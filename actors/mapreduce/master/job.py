@@ -50,7 +50,8 @@ class Job:
 
     def progress(self, kind: TaskType) -> float:
         done = len(self.completed[kind]) + sum(self.running[kind].values())
-        return done / len(self.tasks[kind]) if self.tasks[kind] else 0.0
+        # A map that runs again after the job's end counts twice.
+        return min(1.0, done / len(self.tasks[kind])) if self.tasks[kind] else 0.0
 
     def counters(self) -> Counters:
         total: Counter[str] = Counter()

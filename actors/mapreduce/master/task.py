@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from actors.mapreduce.definition import Split
 from actors.mapreduce.ids import ATTEMPTS_PER_AM, MAP, TaskType, task_id
-from actors.mapreduce.master.attempt import Attempt
+from actors.mapreduce.master.attempt import LOCALITY_COUNTERS, Attempt
 from actors.mapreduce.master.history import TaskFinished, TaskUndone
 from actors.mapreduce.master.states import (
     AttemptState,
@@ -80,8 +80,9 @@ class Task:
         attempt = Attempt(self, record.attempt)
         attempt.who = attempt.who._replace(node=record.node)
         attempt.counters = record.counters
-        # Only the allocator counts locality, and it has no part in a recovery.
-        self.tally.update({name: n for name, n in record.tally.items() if "LOCAL" not in name})
+        self.tally.update(record.tally)
+        for name in LOCALITY_COUNTERS.values():  # The allocator's, which has no part in a recovery.
+            del self.tally[name]
         self.failed.update(record.failed)
         self.master.job.attempts[attempt.id] = attempt
         self.master.log(events.AttemptRecovered(*attempt.who))

@@ -19,6 +19,7 @@ KINDS: tuple[Kind, ...] = ("queueing", "work", "detection", "rework")
 
 _SLOW_START = "mapreduce.job.reduce.slowstart.completedmaps"
 _COMMITTER = "mapreduce.fileoutputcommitter.algorithm.version"
+_NOTABLE = NOTABLE_WAIT / SECOND
 _NO_SYMPTOMS = ("fault.injected", "fault.lifted", "attempt.succeeded", "attempt.started")
 
 
@@ -54,6 +55,7 @@ class _Walk:
 
     def run(self) -> list[Stretch]:
         end = self._job.end
+        self._stop_containers()
         attempt = self._detect(end) if end and self._job.state != "SUCCEEDED" else None
         while self._am:
             if attempt is None or (attempt.id, self._now) in self._visited:
@@ -121,18 +123,22 @@ class _Walk:
     def _finish(self, since: float) -> None:
         """After the last attempt, only the AM is at work."""
         events = self._trails.about(self._job.name, f"am{self._am}")
-        done = next((e["t"] for e in events if e["event"] == "job_commit.done"), None)
-        if done is not None and self._trails.about(self._job.name, JOB_END):
-            self._stop_containers(done)
+        self._stop_containers()
         commits = any(e["event"] == "job_commit.started" and e["t"] <= self._now for e in events)
         text = "job commit" + self._facts.cite(self._job.name, _COMMITTER)
         self._cover(since, "work", text if commits else f"AM {self._am} winds up")
 
-    def _stop_containers(self, since: float) -> None:
-        why = self._trails.behind([self._job.end["seq"]] if self._job.end else [])
-        failures = (each for each in why if each["event"] == "attempt.stop_failed")
-        cited = self._facts.cite(self._job.name, *dict.fromkeys(e["property"] for e in failures))
-        self._cover(since, "detection", f"the AM tries to stop its containers{cited}", why=why)
+    def _stop_containers(self) -> None:
+        """The AM's last wait, if it has one that is not yet covered. It is logged late."""
+        job = self._job
+        for wait in self._trails.about(job.name, JOB_END):
+            if wait["on"] and wait["t"] <= self._now and wait["actor"].endswith(f"/am{self._am}"):
+                ending = self._trails.behind([job.end["seq"]] if job.end else [])
+                failures = [each for each in ending if each["event"] == "attempt.stop_failed"]
+                why = [*self._trails.behind(wait["causes"]), *failures]
+                text = f"the AM tries to stop its containers on {wait['on']}"
+                text += self._facts.cite(job.name, *dict.fromkeys(e["property"] for e in failures))
+                self._cover(round(wait["t"] - _NOTABLE, 6), "detection", text, why=why)
 
     def _work(self, attempt: Attempt, since: float) -> None:
         siblings = self._facts.attempts_of[attempt.job, attempt.task]
@@ -145,9 +151,13 @@ class _Walk:
         delays = [each for each in self._facts.felt_by([attempt]) if each["kind"] in DELAYING]
         why = [e for e in (*delays, *stalls) if self._bears_on(e, since)]
         launched = attempt.launched or since
-        began = launched if launched - since > NOTABLE_WAIT / SECOND else since
+        began = launched if launched - since > _NOTABLE else since
         self._cover(began, "rework" if again else "work", text, attempt.id, why)
-        self._cover(since, "queueing", f"{attempt.id} waits to be launched", attempt.id)
+        if began > since:
+            on_node = (attempt.node, f"{attempt.node}/nm")
+            faults = (e for e in self._trails.faults.values() if set(on_node) & set(e["targets"]))
+            why = [each for each in faults if self._bears_on(each, since)]
+            self._cover(since, "queueing", f"{attempt.id} waits to be launched", attempt.id, why)
 
     def _bears_on(self, record: Record, since: float) -> bool:
         """Whether a fault was in force, or an event took place, between then and now."""

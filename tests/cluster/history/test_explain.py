@@ -204,9 +204,33 @@ def test_a_property_that_this_version_does_not_know_is_cited_without_a_value(run
     assert "[new.timeout]" in str(cluster.replay(tmp_path).explain())
 
 
-def test_a_wait_to_stop_the_loser_is_not_taken_for_the_commit(run):
-    faults = [{"at": 15, "crash": "sick"}]
-    result = run({"cluster": PLACED, "jobs": [ON_SICK], "faults": faults})
-    last = check_path(Explainer(result.log), result.summary.jobs[0])[-1]
-    assert (last.kind, last.seconds) == ("detection", pytest.approx(560, abs=5))
-    assert "stop its containers [yarn.client.nodemanager-connect.max-wait-ms=" in last.text
+CRASH = {"at": 15, "crash": "sick"}
+FAILURE = {"at": 16, "fail": "m_000001_0"}
+
+
+@pytest.mark.parametrize(
+    ("faults", "config", "seconds"),
+    [
+        ([CRASH], {}, 560),
+        ([CRASH, {"when": "job_commit.done", "delay": 60, "crash": "am"}], {}, 60),
+        ([CRASH, FAILURE], {"mapreduce.map.maxattempts": 1}, 500),
+    ],
+    ids=["to its end", "until the AM dies", "of a failed job"],
+)
+def test_a_wait_to_stop_containers_is_a_stretch_of_its_own(run, faults, config, seconds):
+    result = run({"cluster": PLACED, "config": config, "jobs": [ON_SICK], "faults": faults})
+    path = check_path(Explainer(result.log), result.summary.jobs[0])
+    [wait] = [each for each in path if "tries to stop its containers on node1" in each.text]
+    assert (wait.kind, wait.seconds) == ("detection", pytest.approx(seconds, abs=5))
+    assert result.find("fault.injected")[0]["seq"] in wait.seqs
+
+
+def test_a_wait_to_be_launched_names_its_fault(run):
+    assigned = {"event": "attempt.assigned", "attempt": "m_000000_0"}
+    faults = [{"when": assigned, "pause": "sick/nm", "for": 50}]
+    config = {"mapreduce.map.speculative": False}
+    result = run({"cluster": PLACED, "config": config, "jobs": [ON_SICK], "faults": faults})
+    path = check_path(Explainer(result.log), result.summary.jobs[0])
+    [wait] = [each for each in path if "waits to be launched" in each.text]
+    assert wait.seconds == pytest.approx(50, abs=0.1)
+    assert wait.seqs == (result.find("fault.injected")[0]["seq"],)

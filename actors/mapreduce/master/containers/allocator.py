@@ -76,6 +76,9 @@ class RMContainerAllocator(Containers):
     async def close(self) -> None:
         await self._launcher.close()
 
+    def awaited_node(self) -> str | None:
+        return self._launcher.awaited_node()
+
     def stop_all(self) -> None:
         if self.master.alive:
             for attempts in self.assigned.values():

@@ -61,6 +61,10 @@ class Containers(ABC):
         """What a finished job waits for, before the AM says that it has finished."""
         return
 
+    def awaited_node(self) -> str | None:
+        """The node that has kept a call waiting longest."""
+        return None
+
     def slots(self, kind: TaskType) -> int:
         """How many attempts of this type could run at once."""
         return 1

@@ -53,6 +53,9 @@ class Launcher:
         if attempt not in self._calls:
             self._running.pop(attempt, None)
 
+    def awaited_node(self) -> str | None:
+        return next((attempt.who.node for attempt in self._calls), None)
+
     async def close(self) -> None:
         """Stops what is left, one by one, however long each node keeps it waiting."""
         for attempt in list(self._running):

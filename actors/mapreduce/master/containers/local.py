@@ -77,8 +77,14 @@ class LocalContainers(Containers):
         return ""
 
     def _next(self) -> None:
-        if self._turns and self._current is None and not self._stopped:
+        if self._turns and self._current is None and not (self._stopped or self._awaits_a_map()):
             self._turns.popleft().assign(self.master.container)
+
+    def _awaits_a_map(self) -> bool:
+        """In local mode no reducer starts early, though a killed map is not replaced at once."""
+        job = self.master.job
+        unfinished = len(job.completed[MAP]) < len(job.tasks[MAP])
+        return self.master.mode == "local" and unfinished and self._turns[0].who.type != MAP
 
     def _exited(self, code: int) -> None:
         if self.master.alive:

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 from actors.mapreduce.ids import MAP, REDUCE, TaskType
@@ -62,7 +63,7 @@ class Requests:
         return request is not None
 
     def match(
-        self, containers: Sequence[Container], room: dict[TaskType, int]
+        self, containers: Sequence[Container], allowed: dict[TaskType, int]
     ) -> dict[Container, Attempt]:
         """Give each container the oldest request for its node, else its rack, else any."""
         taken = dict.fromkeys(self.by_type, 0)
@@ -76,7 +77,11 @@ class Requests:
             for container in containers:
                 lane = Lane(container.priority, container.only)
                 queue = self._queues.get((lane, place(container)))
-                if queue and container not in matches and taken[lane.type] != room.get(lane.type):
+                if (
+                    queue
+                    and container not in matches
+                    and taken[lane.type] < allowed.get(lane.type, inf)
+                ):
                     taken[lane.type] += 1
                     matches[container] = attempt = next(iter(queue))
                     self.remove(attempt)
@@ -86,14 +91,14 @@ class Requests:
         """Send the counts again: the RM has lost them, or spent some on a useless container."""
         self._changed |= {key: None for key in self._queues if lane in (None, key[0])}
 
-    def take_asks(self, room: dict[TaskType, int]) -> tuple[ResourceRequest, ...]:
-        """The counts that changed. `room` caps a type, where the job limits its running tasks."""
+    def take_asks(self, allowed: dict[TaskType, int]) -> tuple[ResourceRequest, ...]:
+        """The counts that changed. `allowed` caps a type whose running tasks the job limits."""
         counts = {key: len(self._queues[key]) for key in self._changed}
         self._changed = {}
-        limited = (key for key in self._queues if key[1] == ANY and key[0].type in room)
-        for key in sorted(limited) if room else ():
-            count = min(len(self._queues[key]), room[key[0].type])
-            room[key[0].type] -= count
+        limited = (key for key in self._queues if key[1] == ANY and key[0].type in allowed)
+        for key in sorted(limited) if allowed else ():
+            count = min(len(self._queues[key]), allowed[key[0].type])
+            allowed[key[0].type] -= count
             # Saying the same again would renew asks that the RM has just met.
             if key in counts or count != self._capped.get(key):
                 counts[key] = self._capped[key] = count

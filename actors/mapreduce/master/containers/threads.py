@@ -16,7 +16,7 @@ _PREFIX = "yarn.app.mapreduce.am.containerlauncher."
 class LauncherThreads:
     def __init__(self, daemon: Daemon, conf: Configuration) -> None:
         self._daemon = daemon
-        self._size = self._spare = conf.get_int(_PREFIX + "threadpool-initial-size")
+        self._size = self._initial_size = conf.get_int(_PREFIX + "threadpool-initial-size")
         self._limit = conf.get_int(_PREFIX + "thread-count-limit")
         self._nodes: set[str] = set()
         self._queue: deque[tuple[Errand, Causes]] = deque()
@@ -26,7 +26,7 @@ class LauncherThreads:
         """It grows only when the job has used more nodes than it has threads."""
         self._nodes.add(node)
         if self._size < min(self._limit, len(self._nodes)):
-            self._size = min(self._limit, len(self._nodes) + self._spare)
+            self._size = min(self._limit, len(self._nodes) + self._initial_size)
         self._queue.append((errand, self._daemon.cause))
         self._dispatch(())
 

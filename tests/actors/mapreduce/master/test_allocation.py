@@ -145,3 +145,9 @@ def test_slow_start_is_worked_out_in_single_precision(lab, share, maps, needed):
     run = lab.check({"cluster": {"nodes": 10}, "config": config, "jobs": [job]})
     asked = run.find("reduces.ramped")[0]["t"]
     assert sum(each["t"] < asked for each in run.find("attempt.succeeded")) == needed
+
+
+def test_a_local_reducer_waits_for_a_killed_maps_replacement(lab):
+    data = sleep_job({"mapreduce.framework.name": "local"}, maps=1, reducers=1, map_time=30)
+    run = lab.check(data | {"faults": [{"at": 15, "kill": "m_000000_0"}]})
+    assert run.values("attempt", "attempt.succeeded") == ["m_000000_1", "r_000000_0"]

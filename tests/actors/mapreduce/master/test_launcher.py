@@ -53,3 +53,36 @@ def test_stops_that_fill_the_pool_hold_up_a_launch(lab, threads, held_up):
     run = lab.check(scenario(faults, NO_BACKUPS | pool, maps=5, place=place))
     launched = run.one("{event: attempt.launched, attempt: m_000004_1}")["t"]
     assert launched == pytest.approx(20 + SILENCE if held_up else 27, abs=2)
+
+
+def test_an_am_that_dies_in_the_wait_does_not_decide_the_job(lab):
+    faults = [
+        {"at": 20, "crash": "node2"},
+        {"at": 22, "fail": "m_000001_0"},
+        {"at": 150, "crash": "am"},
+        {"when": "am.unregistered", "crash": "am"},
+    ]
+    run = lab.check(scenario(faults, {"mapreduce.map.maxattempts": 1}, maps=2))
+    assert run.values("state", "{event: job.state, state: [FAILED, SUCCEEDED]}") == [
+        "FAILED",
+        "SUCCEEDED",
+    ]
+    assert run.job.state == "SUCCEEDED"
+
+
+def test_a_map_that_runs_again_in_the_wait_adds_no_progress(lab):
+    done = {"event": "attempt.succeeded", "attempt": "m_000000_0"}
+    faults = [
+        {"when": done, "drop": "node.heartbeat", "from": "node2"},
+        {"at": 10, "drop": "container.stop", "to": "node2"},
+    ]
+    expiry = {"yarn.nm.liveness-monitor.expiry-interval-ms": 60_000}
+    run = lab.check(scenario(faults, expiry, maps=4, reducers=1))
+    assert run.find("{event: attempt.started, attempt: m_000000_1}")
+    assert max(run.values("map", "job.progress")) == 100
+
+
+def test_a_long_command_timeout_is_no_stall(lab):
+    faults = [{"at": 20, "pause": "node2/nm"}, {"at": 21, "kill": "m_000000_0"}]
+    run = lab.check(scenario(faults, NO_BACKUPS | {"yarn.rpc.nm-command-timeout": "4h"}))
+    assert run.one("attempt.stop_failed")["waited"] == pytest.approx(4 * 3600, abs=1)
