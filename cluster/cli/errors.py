@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 lazy from cluster.history.reader import LogError
 lazy from cluster.scenario import ScenarioError
@@ -44,8 +45,13 @@ def _flushing_stdout() -> Iterator[None]:
         try:
             print(end="", flush=True)
         except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _discard(sys.stdout)
             raise
+
+
+def _discard(stream: TextIO) -> None:
+    """So that Python does not try again, as it exits, to write what is left."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _cause(error: Exception) -> str | None:
@@ -65,6 +71,9 @@ def _cause(error: Exception) -> str | None:
 
 
 def _exit(status: int, *messages: str) -> None:
-    for message in messages:
-        print(f"yarnlab: {message}", file=sys.stderr)
+    try:
+        for message in messages:
+            print(f"yarnlab: {message}", file=sys.stderr)
+    except OSError:
+        _discard(sys.stderr)
     sys.exit(status)

@@ -27,9 +27,9 @@ from actors.runtime.workers import pulse
 
 _ATOMS = {str: STR, bytes: BYTES, int: INT, float: FLOAT, type(None): NULL}
 _NARROWER = {
-    pa.large_string(): pa.string(),
-    pa.large_binary(): pa.binary(),
-    pa.uint64(): pa.int64(),
+    pa.large_string().id: pa.string(),
+    pa.large_binary().id: pa.binary(),
+    pa.uint64().id: pa.int64(),
 }
 _MOST_PAIRS = 1 << 15
 
@@ -96,8 +96,8 @@ def _encode_array(side: Any, length: int) -> tuple[Writable, Column] | None:
         side = pa.array(side)
     if not isinstance(side, pa.Array) or side.null_count:
         return None
-    if side.type in _NARROWER:
-        side = side.cast(_NARROWER[side.type])
+    if side.type.id in _NARROWER:  # An extension type has no hash.
+        side = side.cast(_NARROWER[side.type.id])
     if side.type == pa.string():
         return STR, side.view(pa.binary())
     if side.type == pa.binary():

@@ -15,7 +15,7 @@ COMMANDS = {
     "past the buffer": ["replay", SAMPLE, "--event", "*"],
 }
 
-pytestmark = pytest.mark.parametrize("words", COMMANDS.values(), ids=COMMANDS)
+each_command = pytest.mark.parametrize("words", COMMANDS.values(), ids=COMMANDS)
 
 
 def outcome(words, stdout):
@@ -26,6 +26,7 @@ def outcome(words, stdout):
     return done.returncode, done.stderr
 
 
+@each_command
 def test_a_closed_pipe_ends_the_command_quietly(words):
     reader, writer = os.pipe()
     os.close(reader)
@@ -34,9 +35,17 @@ def test_a_closed_pipe_ends_the_command_quietly(words):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@each_command
 def test_a_full_disk_is_named(words):
     with Path("/dev/full").open("wb") as full:
         status, stderr = outcome(words, full)
     assert status == 2
     [line] = stderr.splitlines()
     assert line.startswith("yarnlab: No space left on device")
+
+
+def test_bad_input_keeps_its_status_if_nobody_reads_the_message():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as pipe:
+        assert subprocess.run([*YARNLAB, "run", "missing.yaml"], stderr=pipe).returncode == 2

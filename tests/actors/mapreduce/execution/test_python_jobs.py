@@ -87,6 +87,24 @@ def cleanup(task):
     assert (result.counters["lines.seen"], result.maps[0].status) == (3, "done")
 
 
+async def test_a_batch_may_be_of_any_arrow_type(lab):
+    source = """
+import pyarrow as pa
+class Own(pa.ExtensionType):
+    def __init__(self):
+        super().__init__(pa.int8(), "own")
+    def __arrow_ext_serialize__(self):
+        return b""
+    @classmethod
+    def __arrow_ext_deserialize__(cls, storage, serialized):
+        return cls()
+def map_batch(offsets, lines):
+    yield pa.array(["a"], pa.large_string()), pa.array([1], pa.uint64())
+    yield pa.array(["b"]), Own().wrap_array(pa.array([2], pa.int8()))
+"""
+    assert (await lab.python(source, b"x\n")).output == b"a\t1\nb\t2\n"
+
+
 async def test_batch_form(lab):
     source = """
 import pyarrow as pa, pyarrow.compute as pc
