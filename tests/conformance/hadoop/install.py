@@ -57,6 +57,8 @@ def java_home(folder, *options):
 def share_classes(class_lists):
     """Archives the classes that some JVMs were seen to load, which halves a JVM's start."""
     lines = (line for path in class_lists for line in path.read_text().splitlines())
+    # Each JVM numbers its classes anew. The numbers matter only to those of a custom loader.
+    lines = (line.partition(" id: ")[0] for line in lines if " source: " not in line)
     merged = HOME / "classes.txt"
     merged.write_text("".join(f"{line}\n" for line in dict.fromkeys(lines)))
     dump = ["-Xshare:dump", f"-XX:SharedClassListFile={merged}", f"-XX:SharedArchiveFile={ARCHIVE}"]
