@@ -19,15 +19,13 @@ _JOININGS = count()
 class Resource:
     """A CPU, a disk, a link or a process's pace: a capacity that faults can cut."""
 
-    __slots__ = ("_nominal", "capacity", "flows", "fresh", "slowdowns", "slowing")
+    __slots__ = ("_nominal", "capacity", "flows", "fresh", "slowdowns")
 
     def __init__(self, capacity: float) -> None:
         self.capacity = self._nominal = capacity
         self.flows: dict[Flow, None] = {}
         self.fresh: dict[Flow, None] = {}
         """Those that share it, less the stale: all that a change of shares need look at."""
-        self.slowing = False
-        """Whether any may have gone stale because others joined."""
         self.slowdowns: dict[int, float] = {}
 
     def slow(self, fault: int, factor: float) -> None:
@@ -114,26 +112,13 @@ class Flow(Wait[None]):
             return
         if moving:
             self._joined = next(_JOININGS)
-        else:
-            self._catch_up_others()
         self._moving, now = moving, self._clock.now
         for flow in self._reshare():
-            # Thousands may come or go in one instant. Once retimed in it, a flow needs only the
-            # last word, provided that its alarm cannot be late: it is slowing, or about to ring.
-            if flow._since != now or not (moving or flow._alarm == now):
+            # Thousands may come or go in one instant. After the first, only the last one counts.
+            if flow._since != now:
                 flow._retime()
             elif not flow._stale:
                 flow._go_stale()
-
-    def _catch_up_others(self) -> None:
-        """Who gains by its leaving depends on their shares as they now are."""
-        now = self._clock.now
-        for resource in self._shared:
-            if resource.slowing:
-                resource.slowing = False
-                for flow in resource.flows:
-                    if flow._stale and flow._alarm != now:
-                        flow._retime()
 
     def _reshare(self) -> list[Flow]:
         """Returns the flows that feel it, which are those that nothing scarcer holds back."""
@@ -153,7 +138,6 @@ class Flow(Wait[None]):
         self._clock.after(0, self._retime)
         for resource in self._shared:
             del resource.fresh[self]
-            resource.slowing |= self._alarm != self._clock.now
 
     def _retime(self) -> None:
         if self._stale:

@@ -211,3 +211,12 @@ async def test_a_crowd_that_comes_and_goes_together_is_retimed_a_few_times_each(
     await bench.run()
     assert {outcome.time for outcome in outcomes} == {25 * SECOND}
     assert max(retimed.values()) < 10
+
+
+async def test_a_crowd_that_leaves_retimes_those_who_stay_a_few_times_each(bench, monkeypatch):
+    retimed, retime = Counter(), Flow._retime
+    monkeypatch.setattr(Flow, "_retime", lambda flow: (retimed.update([flow]), retime(flow)))
+    outcomes = [fetch(bench, size, "node2") for size in (10, 30) for _ in range(50)]
+    await bench.run()
+    assert {outcome.time for outcome in outcomes} == {10 * SECOND, 20 * SECOND}
+    assert max(retimed.values()) < 10
