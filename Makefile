@@ -25,10 +25,10 @@ docs: .venv/.dev  ## Make the reference tables and the sample log again
 	$(BIN)/yarnlab run straggler --out logs/sample >/dev/null
 	rm -r logs/sample/output
 
-bench: .venv/.dev  ## Time yarnlab and its peers side by side (needs Java 17 and Maven)
+bench: .venv/.dev  ## Time yarnlab and its peers side by side (needs Java 25 and Maven 3.10)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-conformance: .venv/.dev  ## Record real Hadoop again, and compare (needs Java 17 and Maven)
+conformance: .venv/.dev  ## Record real Hadoop again, and compare (needs Java 25 and Maven 3.10)
 	$(BIN)/python -m tests.conformance.transitions
 	$(BIN)/python -m tests.conformance.record $(ARGS)
 	$(BIN)/pytest -q tests/conformance

@@ -1,6 +1,6 @@
 """Times yarnlab and its peers side by side: `python -m tests.benchmarks [NAME...]`.
 
-It needs Linux, Java 17 and Maven. Figures are added to build/bench/results.jsonl as they come.
+It needs Linux, Java 25 and Maven 3.10. Figures are added to build/bench/results.jsonl as they come.
 The exit status is 1 if a target is missed, a command fails or an output is wrong.
 """
 

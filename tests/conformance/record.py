@@ -1,6 +1,6 @@
 """Records real Hadoop: `python -m tests.conformance.record [CASE...]`.
 
-It needs Linux, Java 17, Maven and curl. The evidence of each run (logs, history, output) stays
+It needs Linux, Java 25, Maven 3.10 and curl. The evidence of each run (logs, history, output) stays
 in build/hadoop/trials/; what all the runs of a case agree on is written to recordings/.
 """
 

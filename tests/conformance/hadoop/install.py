@@ -22,12 +22,12 @@ SHARED = [
 def install():
     if (LIB / "oracle.jar").exists():
         return
-    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
+    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
     options = ["-DincludeScope=runtime", f"-DoutputDirectory={LIB}"]
     subprocess.run(["mvn", "-B", "-q", "-f", HERE / "pom.xml", goal, *options], check=True)
     classes = HOME / "classes"
-    javac = ["javac", "-proc:none", "-cp", classpath(), "-d", classes, HERE / "SlowCommit.java"]
-    subprocess.run(javac, check=True)
+    javac = ["javac", "--release=25", "-proc:none", "-cp", classpath(), "-d", classes]
+    subprocess.run([*javac, HERE / "SlowCommit.java"], check=True)
     shutil.copy(HERE / "log4j.properties", classes)
     for name in ("hdfs", "datanode"):  # the jars lack the web pages, which need only exist
         (classes / "webapps" / name).mkdir(parents=True, exist_ok=True)
