@@ -57,6 +57,8 @@ class Lab:
             build = from_text if isinstance(scenario, str) else from_data
             scenario = build(scenario, folder, **changes)
         header, events = Header.of(scenario), []
+        # An input's path decides where its blocks lie, and so what a test sees.
+        assert not any("^^" in name for name in header.inputs), "name input by a relative path"
         summarizer = Summarizer(header)
         asyncio.run(execute(scenario, header, self.workers, [summarizer.feed, events.append]))
         return Run(events, summarizer.summary())

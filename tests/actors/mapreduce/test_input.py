@@ -2,17 +2,16 @@
 
 import pytest
 
-from tests.lab import TALES
-
-ONE_MAP = {"name": "j", "example": "wordcount", "input": str(TALES), "reducers": 0}
+NODES = [f"node{number}" for number in range(1, 7)]
+ONE_MAP = {"name": "j", "example": "wordcount", "input": "tales.txt", "reducers": 0}
 SMALL_BLOCKS = {"dfs.replication": 1, "dfs.blocksize": 16 * 1024}
 
 
 def homes(lab, config):
     """By map, the one node on which it is local."""
     found = {}
-    for node in range(1, 7):
-        jobs = [ONE_MAP | {"place": {"m_*": f"node{node}"}}]
+    for node in NODES:
+        jobs = [ONE_MAP | {"place": {"m_*": node}}]
         run = lab.check({"config": config, "jobs": jobs})
         local = run.find("{event: attempt.assigned, locality: node}")
         found |= {each["task"]: each["node"] for each in local}
@@ -21,10 +20,14 @@ def homes(lab, config):
 
 @pytest.mark.parametrize(("delay", "timeouts"), [(0, 1), (10, 2)], ids=["at once", "in mid-block"])
 def test_a_map_remembers_a_silent_data_node(lab, delay, timeouts):
-    job = ONE_MAP | {"data_scale": 2000, "map_time": 20, "place": {"am": "node1", "m_*": "node1"}}
+    [replicas] = lab.check({"jobs": [ONE_MAP]}).values(
+        "replicas", "{event: hdfs.created, by: input}"
+    )
+    reader = next(node for node in NODES if node not in replicas)
+    job = ONE_MAP | {"data_scale": 2000, "map_time": 20, "place": {"am": reader, "m_*": reader}}
     source = {"config": {"mapreduce.map.speculative": False}, "jobs": [job]}
-    for node in range(2, 7):  # One of them is the replica that the map reads.
-        faults = [{"when": "attempt.started", "delay": delay, "crash": f"node{node}"}]
+    for node in replicas:  # The map reads one of them.
+        faults = [{"when": "attempt.started", "delay": delay, "crash": node}]
         run = lab.check(source | {"faults": faults})
         if failures := run.find("{event: hdfs.replica_failed, path: '/input/*'}"):
             break

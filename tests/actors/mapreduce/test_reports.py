@@ -36,9 +36,9 @@ def test_every_failure_between_two_reports_counts(lab, tmp_path):
         (tmp_path / f"{number}.txt").write_text("word\n")
     config = {"mapreduce.task.timeout": "1h", "mapreduce.job.reduce.slowstart.completedmaps": 1}
     done = {"event": "attempt.succeeded", "attempt": "m_000007_0"}
-    jobs = [{"example": "wordcount", "input": str(tmp_path)}]
+    jobs = [{"example": "wordcount", "input": "*.txt"}]
     faults = [{"when": done, "corrupt_output": "$attempt"}]
-    run = lab.check({"config": config, "jobs": jobs, "faults": faults})
+    run = lab.check({"config": config, "jobs": jobs, "faults": faults}, folder=tmp_path)
     first_status = run.one("{event: attempt.phase, type: reduce, phase: shuffle}")["t"] + 2 * 36
     heard = run.values("t", "shuffle.reported")
     assert heard[:3] == pytest.approx([first_status] * 3, abs=0.1)

@@ -155,10 +155,10 @@ def test_the_winner_of_a_commit_race(run):
 
 def test_a_programs_own_failure_is_not_laid_on_a_fault(run, tmp_path):
     (tmp_path / "in.txt").write_text("a\n")
-    job = {"name": "bad", "input": str(tmp_path / "in.txt"), "reducers": 0}
+    job = {"name": "bad", "input": "in.txt", "reducers": 0}
     job["mapper"] = r"""sh -c 'printf "[red]oops\033[2J" >&2; exit 3'"""
     fault = {"when": {"event": "attempt.started"}, "slow": "$node", "factor": 2}
-    result = run({"jobs": [job], "faults": [fault]})
+    result = run({"base": str(tmp_path), "jobs": [job], "faults": [fault]})
     assert "No injected fault led to its failure." in str(result.explain("m_000000_0"))
     text = str(result.explain())
     assert "No injected fault led to this." in text

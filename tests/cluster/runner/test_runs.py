@@ -1,7 +1,6 @@
 """Whole runs, for what shows only when all the parts work together."""
 
 import cluster
-from tests.lab import TALES
 
 
 def test_a_listener_cannot_change_the_log(tmp_path):
@@ -14,7 +13,8 @@ def test_a_listener_cannot_change_the_log(tmp_path):
 
 def test_a_broken_archive_fails_even_an_example(lab, tmp_path):
     (tmp_path / "bad.zip").write_text("junk")
-    job = {"example": "wordcount", "input": str(TALES), "archives": ["bad.zip"]}
+    (tmp_path / "in.txt").write_text("word\n")
+    job = {"example": "wordcount", "input": "in.txt", "archives": ["bad.zip"]}
     run = lab.run({"jobs": [job]}, tmp_path)
     assert run.job.state == "FAILED"
     assert "Cannot unpack the archive bad.zip" in run.values("reason", "attempt.failed")[0]

@@ -2,8 +2,6 @@
 
 import pytest
 
-from tests.lab import TALES
-
 
 def scenario(faults, *, expect="SUCCEEDED", config=None, nodes=6, **job):
     return {
@@ -149,7 +147,7 @@ def test_fetch_failures_stop_a_map_that_has_not_exited(lab):
         {"when": done, "pause": "$attempt"},
         {"when": done, "delay": 0.1, "lose_output": "$attempt"},
     ]
-    job = {"name": "j", "example": "wordcount", "input": str(TALES)}
+    job = {"name": "j", "example": "wordcount", "input": "tales.txt"}
     run = lab.check({"config": config, "jobs": [job], "faults": faults})
     failed = run.one("{event: attempt.state, attempt: m_000000_0, state: FAILED}")
     assert failed["was"] == "SUCCESS_FINISHING_CONTAINER"
