@@ -6,6 +6,7 @@ its caller gives up. So a short partition delays a call, and only a long one fai
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from actors.runtime.world import World
 
 RETRANSMIT_INTERVAL = SECOND
+_ROUTES_REMEMBERED = 1 << 15
 
 
 @dataclass(eq=False)
@@ -52,6 +54,7 @@ class Network:
         """Where each address lives, or last lived."""
         self.transfers: dict[Flow, None] = {}
         self._rules: list[Rule] = []
+        self._rules_for = lru_cache(_ROUTES_REMEMBERED)(self._matching_rules)
         self._world = world
         self._clock = world.clock
         self._latency = world.costs.latency
@@ -59,10 +62,12 @@ class Network:
 
     def add_rule(self, rule: Rule) -> None:
         self._rules.append(rule)
+        self._rules_for.cache_clear()
         adjust(self.transfers)
 
     def remove_rule(self, rule: Rule) -> None:
         self._rules.remove(rule)
+        self._rules_for.cache_clear()
         for letter in rule.held:
             self.send(letter)
         adjust(self.transfers)
@@ -103,13 +108,16 @@ class Network:
         letter.delay(faults)
         self._clock.after(RETRANSMIT_INTERVAL, letter.retransmit)
 
+    def _matching_rules(
+        self, source: Process, destination: Process, kind: str | None
+    ) -> list[Rule]:
+        if kind is None and source.machine is destination.machine:
+            return []  # Not the network's: a file left on the disk, or a child's exit.
+        return [rule for rule in self._rules if rule.matches(source, destination, kind)]
+
     def _passes_rules(self, letter: Letter) -> bool:
-        if letter.kind is None and letter.source.machine is letter.destination.machine:
-            return True  # Not the network's: a file left on the disk, or a child's exit.
         copy = False
-        for rule in self._rules:
-            if not rule.matches(letter.source, letter.destination, letter.kind):
-                continue
+        for rule in self._rules_for(letter.source, letter.destination, letter.message.kind):
             if rule.probability < 1 and rule.random.random() >= rule.probability:
                 continue
             if rule.action == "duplicate":
