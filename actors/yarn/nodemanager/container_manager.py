@@ -97,8 +97,8 @@ class ContainerManager(Daemon):
             self._finish(entry, status, why)
             self.cause = cause
         else:
-            process.terminate()
-            grace = self.conf.get_time("yarn.nodemanager.sleep-delay-before-sigkill.ms")
+            if grace := self.conf.get_time("yarn.nodemanager.sleep-delay-before-sigkill.ms"):
+                process.terminate()
             self.soon(lambda: process.exit(SIGKILL_EXIT), grace)
 
     def finish_app(self, app_id: int) -> None:
@@ -148,11 +148,12 @@ class ContainerManager(Daemon):
 
     def _reap(self, entry: NMContainer, code: int) -> None:
         why = f"Container exited with a non-zero exit code {code}." if code else ""
+        signalled = code in (SIGKILL_EXIT, SIGTERM_EXIT)
         if entry.killed:
             status, reason, cause = entry.killed
             self.cause += cause
-            self._finish(entry, status, f"{reason}\n{why}".rstrip())
-        elif code in (SIGKILL_EXIT, SIGTERM_EXIT):
+            self._finish(entry, status if signalled else code, f"{reason}\n{why}".rstrip())
+        elif signalled:
             self._finish(entry, code, f"{why}\nKilled by external signal")
         else:
             self._finish(entry, code, why)

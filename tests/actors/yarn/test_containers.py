@@ -12,6 +12,7 @@ from tests.actors.yarn.toy import SCHEDULER_CLASS, Cluster
 
 JAR = LocalResource("/job.jar", 100)
 WORKER = "0001_01_000002"
+GRACE = "yarn.nodemanager.sleep-delay-before-sigkill.ms"
 
 
 async def test_a_file_is_downloaded_once_for_each_node_and_application():
@@ -80,14 +81,26 @@ async def test_memory_within_the_limit_or_unchecked_kills_nothing(memory_mb, che
     assert [status.exit_status for status in toy.completed] == [0]
 
 
-@pytest.mark.parametrize(("stubborn", "delay", "code"), [(False, 0, 143), (True, 0.25, 137)])
-async def test_sigkill_follows_sigterm(stubborn, delay, code):
-    cluster = Cluster()
+@pytest.mark.parametrize(
+    ("config", "stubborn", "delay", "code"),
+    [({}, False, 0, 143), ({}, True, 0.25, 137), ({GRACE: 0}, False, 0, 137)],
+    ids=["obeyed", "ignored", "no grace"],
+)
+async def test_sigkill_follows_sigterm(config, stubborn, delay, code):
+    cluster = Cluster(config)
     cluster.submit(workers=1, memory_mb=3000, stubborn=stubborn)
     await cluster.run(10)
     exited = cluster.one("container.exited", container=WORKER)
     assert exited["t"] - cluster.one("container.over_limit", container=WORKER)["t"] == delay
     assert exited["reason"].endswith(f"exit code {code}.")
+
+
+async def test_a_container_that_outlives_sigterm_keeps_its_own_exit_code():
+    cluster = Cluster({GRACE: "1min"})
+    cluster.submit(workers=1, memory_mb=3000, stubborn=True)
+    await cluster.run(20)
+    assert cluster.find("container.over_limit", container=WORKER)
+    assert cluster.one("container.exited", container=WORKER)["exit_status"] == 0
 
 
 async def test_a_container_that_is_never_launched_expires():

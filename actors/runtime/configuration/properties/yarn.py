@@ -63,7 +63,7 @@ PROPERTIES: tuple[Property, ...] = (
     Property("yarn.nodemanager.pmem-check-enabled", BOOL, "true",
              "Kill a container that uses more than its memory."),
     Property("yarn.nodemanager.sleep-delay-before-sigkill.ms", MILLIS, "250",
-             "Time between SIGTERM and SIGKILL.", low=0),
+             "Time between SIGTERM and SIGKILL; with 0, there is no SIGTERM.", low=0),
     # RPC
     Property("yarn.resourcemanager.connect.max-wait.ms", MILLIS, "900000",
              "How long callers try to reach the RM; -1 for ever.", low=-1),
