@@ -101,7 +101,8 @@ class Network:
         elif not self._rules or self._passes_rules(letter):
             self._clock.after(self._latency, letter.arrive)
             if self._trace:
-                event = MessageDelivered(letter.destination.name, letter.kind or "", letter.subject)
+                kind = letter.message.kind or ""
+                event = MessageDelivered(letter.destination.name, kind, letter.subject)
                 self._world.log.emit(letter.source.name, event, letter.cause)
 
     def lose(self, letter: Letter, faults: Causes) -> None:

@@ -76,10 +76,6 @@ class Letter(Struct, eq=False):
     copied: bool
 
     @property
-    def kind(self) -> str | None:
-        return self.message.kind
-
-    @property
     def subject(self) -> str:
         return type(self.message).__name__
 
